@@ -1,0 +1,114 @@
+package io.workerpool;
+
+import io.workerpool.internal.WorkerPool;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs tasks on workers, under four rules.
+ *
+ * <ol>
+ *   <li>At most {@link #capacity()} tasks run at once. A worker starts only when a task needs one, and retires when
+ *       idle.
+ *   <li>No task waits in the queue while it could run: the pool grows to its capacity first, then queues.
+ *   <li>The pool holds exactly {@code capacity + queueCapacity} unfinished tasks. The next submitter waits.
+ *   <li>Every task is refused to its submitter, or ends in one visible outcome.
+ * </ol>
+ *
+ * <p>The one exception keeps a pool from deadlocking on itself. When all its running tasks wait on the pool, or on a
+ * ring of pools, each that waits for room may add its task beyond the bound, and a task that is waited for starts on a
+ * spare thread in the waiter's place.
+ *
+ * <p>Unfinished tasks keep the JVM alive. An idle pool does not, closed or not.
+ */
+public interface Pool extends Submitter, ExecutorService, AutoCloseable {
+
+    /** Builds a pool with default settings, named {@code pool-1}, {@code pool-2} and so on. */
+    static Pool of(int capacity, int queueCapacity) {
+        return PoolBuilder.numbered()
+                .capacity(capacity)
+                .queueCapacity(queueCapacity)
+                .build();
+    }
+
+    /** Starts building a pool. Its threads are named {@code name-1}, {@code name-2} and so on. */
+    static PoolBuilder builder(String name) {
+        return new PoolBuilder(name);
+    }
+
+    /**
+     * Does {@link #close(Duration)} for several pools at once, each with its own grace. A pool that falls idle stays
+     * open to the others' follow-ups until all are idle or its grace is over.
+     *
+     * @return true if everything finished in time
+     */
+    static boolean closeTogether(Map<? extends Pool, Duration> graces) {
+        return WorkerPool.closeTogether(graces);
+    }
+
+    /** Returns the pool's name. */
+    String name();
+
+    /** Returns the most tasks that run at once. */
+    int capacity();
+
+    /** Returns the most tasks that wait while all workers are busy. */
+    int queueCapacity();
+
+    /** Returns the number of workers alive, busy or idle. */
+    int runningWorkers();
+
+    /** Returns the number of tasks accepted and waiting to start. */
+    int queueDepth();
+
+    /** Returns a snapshot of every count. */
+    PoolStats stats();
+
+    /** Starts a worker ahead of demand. Returns false at capacity, once closed, or if no thread can start. */
+    boolean startWorker();
+
+    /** Applies {@code interceptor} to every task submitted from now on. The first one added runs outermost. */
+    void addInterceptor(TaskInterceptor interceptor);
+
+    /**
+     * Waits until no task waits or runs, and no worker is in a future's callback or the failure handler. It does not
+     * wait for the calling task.
+     *
+     * @return false if the pool was still busy after {@code wait}
+     * @throws InterruptedException if interrupted while waiting
+     */
+    boolean awaitIdle(Duration wait) throws InterruptedException;
+
+    /**
+     * Closes the pool, giving its tasks {@code grace} to finish. Until it is idle or the grace is over, it accepts
+     * follow-ups from the tasks of any pool, and nothing else. It then cancels what waits, interrupts what runs, waits
+     * up to a second more, cancels the remaining futures and logs what was cut off. An interrupt ends the grace early.
+     * It does not wait for the calling task.
+     *
+     * @return true if everything finished within the grace
+     */
+    boolean close(Duration grace);
+
+    /**
+     * Does {@link #shutdown()}, and waits without limit for every task but the calling one. If interrupted, it stops
+     * the pool as {@link #shutdownNow()} does, goes on waiting, and returns with the interrupt flag set.
+     */
+    @Override
+    void close();
+
+    /**
+     * Refuses new tasks, interrupts running ones, and takes out those that wait. They count as cancelled.
+     *
+     * @return in queue order: each runnable given to {@code execute}, an adapter for each {@link Task}, and each
+     *     future, already cancelled
+     */
+    @Override
+    List<Runnable> shutdownNow();
+
+    @Override
+    <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result);
+}

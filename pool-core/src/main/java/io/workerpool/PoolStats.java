@@ -1,0 +1,32 @@
+package io.workerpool;
+
+/**
+ * A snapshot of a pool's counts. It is taken without stopping the pool, so the counts may be moments apart. On an
+ * idle pool, {@code accepted = succeeded + failed + cancelled}.
+ *
+ * @param capacity the most tasks that run at once
+ * @param queueCapacity the most tasks that wait while all workers are busy
+ * @param runningWorkers workers alive, busy or idle
+ * @param busyWorkers workers and spare threads in a task, its future's callbacks or the failure handler
+ * @param queueDepth tasks accepted and waiting to start
+ * @param waitingSubmitters threads waiting for room
+ * @param accepted tasks accepted so far
+ * @param succeeded tasks that returned
+ * @param failed tasks that threw
+ * @param cancelled tasks that were cancelled, or taken out by a stop. A running one counts once its body returns
+ * @param rejected submissions that were refused, including each {@code tryAddTask} that returned false
+ * @param gaveWay tasks added beyond the bound, or started on a spare thread, to end a deadlock
+ */
+public record PoolStats(
+        int capacity,
+        int queueCapacity,
+        int runningWorkers,
+        int busyWorkers,
+        int queueDepth,
+        int waitingSubmitters,
+        long accepted,
+        long succeeded,
+        long failed,
+        long cancelled,
+        long rejected,
+        long gaveWay) {}

@@ -1,0 +1,132 @@
+package io.workerpool.internal;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Log;
+import io.workerpool.internal.waiting.Runner;
+import io.workerpool.internal.workers.Desk;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+
+/** The close of one pool, as it moves from its grace to the interrupt to giving up. */
+final class Closing {
+
+    /** How long interrupted tasks get to clean up. */
+    private static final long CLEAN_UP_NANOS = SECONDS.toNanos(1);
+
+    private final Engine engine;
+    private Deadline deadline;
+    private boolean cutOff;
+    private String whatWasCutOff = "";
+
+    private Closing(Engine engine, Deadline deadline) {
+        this.engine = engine;
+        this.deadline = deadline;
+    }
+
+    static void withoutLimit(Engine engine) {
+        engine.shutDown();
+        List<Engine> engines = List.of(engine);
+        Closing closing = new Closing(engine, Deadline.after(Deadline.UNLIMITED));
+        boolean interrupted = false;
+        try (IdleWait wait = new IdleWait(engines)) {
+            while (!(wait.allIdle(engines) && wait.hasEnded(engine))) {
+                if (wait.pause(Deadline.UNLIMITED) && !interrupted) {
+                    interrupted = true;
+                    closing.cutOff(wait);
+                    closing.log("");
+                }
+            }
+        }
+        restoreInterrupt(interrupted);
+    }
+
+    /** Returns true if no task was cut off. */
+    static boolean together(Map<Engine, Duration> graces) {
+        List<Closing> all = new ArrayList<>();
+        graces.forEach((engine, grace) -> all.add(new Closing(engine, Deadline.after(grace))));
+        graces.keySet().forEach(Engine::drain);
+        List<Closing> open = new ArrayList<>(all);
+        boolean interrupted = false;
+        try (IdleWait wait = new IdleWait(List.copyOf(graces.keySet()))) {
+            while (!open.isEmpty()) {
+                List<Engine> engines =
+                        open.stream().map(closing -> closing.engine).toList();
+                if (wait.allIdle(engines)) {
+                    engines.forEach(Engine::shutDown);
+                    open.removeIf(closing -> wait.hasEnded(closing.engine) && closing.finish(wait));
+                }
+                boolean hurry = interrupted;
+                open.removeIf(closing -> closing.advance(wait, hurry));
+                if (!open.isEmpty()) {
+                    interrupted |= wait.pause(Deadline.UNLIMITED);
+                }
+            }
+        }
+        restoreInterrupt(interrupted);
+        return all.stream().allMatch(closing -> closing.whatWasCutOff.isEmpty());
+    }
+
+    /** Takes the next step if it is due. Returns true when the close is over. */
+    private boolean advance(IdleWait wait, boolean hurry) {
+        if (cutOff) {
+            return (deadline.hasPassed() || wait.hasEnded(engine)) && finish(wait);
+        }
+        if (hurry || deadline.hasPassed()) {
+            cutOff(wait);
+            deadline = Deadline.after(CLEAN_UP_NANOS);
+        }
+        return false;
+    }
+
+    private void cutOff(IdleWait wait) {
+        cutOff = true;
+        // Close the gate first, so that what is counted here is all there is.
+        engine.shutDown();
+        boolean idle = wait.isIdle(engine);
+        int running = stillRunning(wait).size();
+        List<Runnable> waiting = engine.stop(Runner.current());
+        for (Runnable task : waiting) {
+            // Nobody gets these back, so someone's own future that was given to execute() would never complete.
+            if (task instanceof Future<?> future) {
+                future.cancel(false);
+            }
+        }
+        if (!idle) {
+            whatWasCutOff = "Pool '" + engine.name() + "' was cut off after " + Deadline.describe(deadline.elapsed())
+                    + ": interrupted " + running + " running and cancelled " + waiting.size() + " waiting tasks.";
+        }
+    }
+
+    private boolean finish(IdleWait wait) {
+        List<Desk> left = stillRunning(wait);
+        log(left.isEmpty() ? "" : " Still running: " + left.size() + "." + engine.gauges.describeWorkers());
+        if (!left.isEmpty()) {
+            left.forEach(Desk::cancelFuture);
+            engine.abandon();
+        }
+        return true;
+    }
+
+    private void log(String details) {
+        if (!whatWasCutOff.isEmpty()) {
+            Log.warning(whatWasCutOff + details);
+        }
+    }
+
+    private List<Desk> stillRunning(IdleWait wait) {
+        return engine.roster.census().busy().stream()
+                .filter(desk -> !wait.isLeftOut(desk))
+                .toList();
+    }
+
+    private static void restoreInterrupt(boolean interrupted) {
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package io.workerpool.internal;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.workerpool.internal.admission.Admission;
+import io.workerpool.internal.admission.Room;
+import io.workerpool.internal.admission.WaitingLine;
+import io.workerpool.internal.lifecycle.KeepAlive;
+import io.workerpool.internal.lifecycle.Lifecycle;
+import io.workerpool.internal.lifecycle.Lifecycle.State;
+import io.workerpool.internal.ordering.Placed;
+import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.outcome.Outcomes;
+import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Tally;
+import io.workerpool.internal.waiting.Places;
+import io.workerpool.internal.waiting.Runner;
+import io.workerpool.internal.waiting.Spare;
+import io.workerpool.internal.workers.Desk;
+import io.workerpool.internal.workers.Roster;
+import io.workerpool.internal.workers.WorkerThreads;
+import io.workerpool.internal.workers.Workers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One pool's parts, wired together, and the steps that involve several of them. */
+final class Engine implements Places.Host, KeepAlive.Client {
+
+    final Settings settings;
+    final Interceptors interceptors = new Interceptors();
+    final TaskQueue queue = new TaskQueue();
+    final Places places = new Places(this);
+    final Lifecycle lifecycle = new Lifecycle(this::hasNothingLeft);
+    final Admission admission;
+    final Outcomes outcomes;
+    final Roster roster;
+    final Workers workers;
+    final Gauges gauges;
+
+    private final KeepAlive keepAlive = new KeepAlive(this);
+    private final Room room;
+    private final WorkerThreads threads;
+
+    /** Volatile: pairs with hasWork() on the keep-alive thread. */
+    private volatile boolean abandoned;
+
+    Engine(Settings settings) {
+        this.settings = settings;
+        Tally tally = new Tally();
+        room = new Room((long) settings.capacity() + settings.queueCapacity(), tally);
+        WaitingLine line = new WaitingLine(room, tally, places, settings.queueCapacity());
+        outcomes = new Outcomes(settings.name(), settings.onFailure(), tally, line, queue, places, lifecycle);
+        roster = new Roster(outcomes);
+        threads = new WorkerThreads(settings.name(), settings.threadFactory());
+        Workers.Limits limits =
+                new Workers.Limits(settings.capacity(), settings.minWorkers(), nanos(settings.idleTimeout()));
+        workers = new Workers(limits, queue, roster, threads, places, lifecycle);
+        gauges = new Gauges(settings, room, tally, line, roster);
+        admission = new Admission(room, line, nanos(settings.submitTimeout()), interceptors::callerMayWait, gauges);
+    }
+
+    /** Queues an entry that has been admitted, or gives its room back and refuses it. */
+    void enqueue(Object entry, @Nullable Placed placed) {
+        boolean queued;
+        try {
+            keepAlive.hold();
+            queued = queue.offer(entry, placed);
+        } catch (Throwable failure) {
+            outcomes.freeUnstarted(Ending.REFUSED);
+            throw admission.refuse("could not take a task", failure);
+        }
+        if (!queued) {
+            outcomes.freeUnstarted(Ending.REFUSED);
+            throw admission.refuseAsClosed();
+        }
+        if (!workers.signal()) {
+            refuseIfNobodyWillRun(entry);
+        }
+    }
+
+    private void refuseIfNobodyWillRun(Object entry) {
+        if (workers.alive() == 0 && queue.find(queued -> queued == entry, true) != null) {
+            outcomes.freeUnstarted(Ending.REFUSED);
+            throw admission.refuse("cannot start a worker", Objects.requireNonNull(threads.lastFailure()));
+        }
+        lifecycle.tryTerminate();
+    }
+
+    /** Accepts only follow-ups from now on. */
+    void drain() {
+        admission.close(true);
+        lifecycle.advanceTo(State.DRAINING);
+    }
+
+    void shutDown() {
+        admission.close(false);
+        workers.close();
+        lifecycle.advanceTo(State.SHUT_DOWN);
+    }
+
+    /** Interrupts every runner but {@code spared}, and cancels and returns the tasks that wait. */
+    List<Runnable> stop(@Nullable Runner spared) {
+        admission.close(false);
+        lifecycle.advanceTo(State.STOPPED);
+        // A submitter that has room but has not queued its task yet is now refused, instead of stranded.
+        queue.seal();
+        List<Object> entries = new ArrayList<>();
+        for (Object entry = queue.poll(); entry != null; entry = queue.poll()) {
+            entries.add(entry);
+        }
+        workers.close();
+        for (Desk desk : roster.desks()) {
+            if (desk.runner() != spared) {
+                desk.runner().thread().interrupt();
+            }
+        }
+        // Last, because cancelling runs callbacks, which may be slow.
+        List<Runnable> handedBack = new ArrayList<>(entries.size());
+        entries.stream().map(outcomes::handBack).filter(Objects::nonNull).forEach(handedBack::add);
+        return handedBack;
+    }
+
+    /** Lets the JVM exit under tasks that ignored their interrupt. */
+    void abandon() {
+        abandoned = true;
+    }
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
+    public int capacity() {
+        return settings.capacity();
+    }
+
+    @Override
+    public boolean holdsOnly(int runners) {
+        return gauges.holdsOnly(busy -> busy.size() <= runners);
+    }
+
+    @Override
+    public boolean start(Spare spare) {
+        return workers.startSpare(spare);
+    }
+
+    @Override
+    public long tasksEverAccepted() {
+        return room.everTaken();
+    }
+
+    @Override
+    public boolean hasWork() {
+        return !abandoned && !(room.isEmpty() && gauges.holdsOnly(List::isEmpty));
+    }
+
+    @Override
+    public void tend() {
+        workers.signal();
+        lifecycle.tryTerminate();
+    }
+
+    private boolean hasNothingLeft() {
+        return room.isEmpty() && workers.haveAllLeft();
+    }
+
+    private static long nanos(@Nullable Duration limit) {
+        return limit == null ? Deadline.UNLIMITED : NANOSECONDS.convert(limit);
+    }
+}

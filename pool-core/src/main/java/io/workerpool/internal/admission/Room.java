@@ -1,0 +1,112 @@
+package io.workerpool.internal.admission;
+
+import io.workerpool.internal.support.PaddedLong;
+import io.workerpool.internal.support.Tally;
+import io.workerpool.internal.waiting.Runner;
+
+/** The exact bound on unfinished tasks, and the gate that closes a pool. */
+public final class Room {
+
+    /*
+     * The room in use is all that was ever taken less all that was ever freed. Submitters write the first count and
+     * workers the second. A submitter compares against the freed count that was last seen, which can only be too low,
+     * and looks at the workers' cache lines only when that says full. So the bound is exact and nearly free.
+     *
+     * The gate is two high bits of the taken count. Closing is therefore atomic with taking, and a closed pool looks
+     * full to the first comparison, at no cost to an open one.
+     *
+     * Newcomers may overtake submitters that wait, which keeps a busy pool from running at the speed of wake-ups. They
+     * leave one place for the first in line, so nobody starves.
+     */
+
+    private static final long CLOSED_TO_OUTSIDERS = 1L << 61;
+    private static final long CLOSED_TO_ALL = 1L << 62;
+    private static final long COUNT = CLOSED_TO_OUTSIDERS - 1;
+
+    private final long bound;
+    private final Tally tally;
+    private final PaddedLong taken = new PaddedLong();
+
+    /** Release: pairs with the read in tryTake(), so that the task that freed the room has ended for its taker too. */
+    private final PaddedLong freedLastSeen = new PaddedLong();
+
+    /** Volatile: pairs with setPromised(), and is read after the tally so that no newer room is taken past it. */
+    private volatile int promised;
+
+    public Room(long bound, Tally tally) {
+        this.bound = bound;
+        this.tally = tally;
+    }
+
+    /** Takes room for one task. Returns false if the pool is full, or closed to the calling thread. */
+    public boolean tryTake() {
+        while (true) {
+            long state = taken.get();
+            if (state - freedLastSeen.get() >= bound) {
+                long freed = tally.total() - promised;
+                if (isClosedToCaller(state) || (state & COUNT) - freed >= bound) {
+                    return false;
+                }
+                freedLastSeen.setRelease(freed);
+            }
+            if (taken.compareAndSet(state, state + 1)) {
+                return true;
+            }
+        }
+    }
+
+    /** As {@link #tryTake}, for the first in line, who may have the place that newcomers leave. */
+    boolean tryTakePromised() {
+        return takeWithin(bound);
+    }
+
+    /** Takes room that is not there. Returns false if the pool is closed to the calling thread. */
+    boolean takeBeyondBound() {
+        return takeWithin(Long.MAX_VALUE);
+    }
+
+    private boolean takeWithin(long limit) {
+        while (true) {
+            long state = taken.get();
+            if (isClosedToCaller(state) || (state & COUNT) - tally.total() >= limit) {
+                return false;
+            }
+            if (taken.compareAndSet(state, state + 1)) {
+                return true;
+            }
+        }
+    }
+
+    void setPromised(boolean someoneWaits) {
+        promised = someoneWaits ? 1 : 0;
+    }
+
+    long free() {
+        return bound - (everTaken() - tally.total());
+    }
+
+    public long everTaken() {
+        return taken.get() & COUNT;
+    }
+
+    /** Reads the tally first, so that true means that there was a moment with no unfinished task. */
+    public boolean isEmpty() {
+        return tally.total() == everTaken();
+    }
+
+    void close(boolean allowFollowUps) {
+        taken.setBits(allowFollowUps ? CLOSED_TO_OUTSIDERS : CLOSED_TO_ALL);
+    }
+
+    boolean isClosedToAll() {
+        return taken.get() >= CLOSED_TO_ALL;
+    }
+
+    boolean isClosedToCaller() {
+        return isClosedToCaller(taken.get());
+    }
+
+    private static boolean isClosedToCaller(long state) {
+        return state >= CLOSED_TO_ALL || (state >= CLOSED_TO_OUTSIDERS && Runner.current() == null);
+    }
+}

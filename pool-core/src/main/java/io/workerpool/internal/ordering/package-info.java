@@ -1,0 +1,5 @@
+/** Which task is next? */
+@NullMarked
+package io.workerpool.internal.ordering;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package io.workerpool.internal.outcome;
+
+import io.workerpool.internal.admission.WaitingLine;
+import io.workerpool.internal.lifecycle.Lifecycle;
+import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Log;
+import io.workerpool.internal.support.Spinner;
+import io.workerpool.internal.support.Tally;
+import io.workerpool.internal.waiting.Places;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Ends one pool's tasks: counts each, frees its room, and only then tells anyone. */
+public final class Outcomes {
+
+    final TaskQueue queue;
+    final Places places;
+    final Lifecycle lifecycle;
+    final Spinner spinner = new Spinner(Long.getLong("p.future", 0));
+
+    private final String poolName;
+    private final Tally tally;
+    private final WaitingLine line;
+    private final Consumer<Throwable> onFailure;
+
+    public Outcomes(
+            String poolName,
+            @Nullable Consumer<Throwable> onFailure,
+            Tally tally,
+            WaitingLine line,
+            TaskQueue queue,
+            Places places,
+            Lifecycle lifecycle) {
+        this.poolName = poolName;
+        this.onFailure = onFailure == null ? this::log : onFailure;
+        this.tally = tally;
+        this.line = line;
+        this.queue = queue;
+        this.places = places;
+        this.lifecycle = lifecycle;
+    }
+
+    /** Runs a task that has no future. */
+    public void run(Object entry, int stripe) {
+        try {
+            Entries.run(entry);
+        } catch (Throwable failure) {
+            free(stripe, Ending.FAILED);
+            report(failure);
+            return;
+        }
+        free(stripe, Ending.SUCCEEDED);
+    }
+
+    /** Cancels an entry that a stop took out of the queue. Returns null if someone else cancelled it first. */
+    public @Nullable Runnable handBack(Object entry) {
+        if (entry instanceof TaskFuture<?> future) {
+            return future.cancelWaiting() ? future : null;
+        }
+        freeUnstarted(Ending.CANCELLED_WAITING);
+        return Entries.asRunnable(entry);
+    }
+
+    /** Gives back the room of a task that no worker will see. */
+    public void freeUnstarted(Ending ending) {
+        free(0, ending);
+        lifecycle.tryTerminate();
+    }
+
+    void free(int stripe, Ending ending) {
+        line.roomFreed(tally.record(stripe, ending));
+    }
+
+    void report(Throwable failure) {
+        // The task may have left the flag set, which would make a handler's or an appender's I/O fail.
+        Thread.interrupted();
+        try {
+            onFailure.accept(failure);
+        } catch (Throwable handlerFailure) {
+            log(failure);
+            if (handlerFailure != failure) {
+                Log.error("The failure handler of pool '" + poolName + "' threw", handlerFailure);
+            }
+        }
+    }
+
+    private void log(Throwable failure) {
+        Log.error("A task of pool '" + poolName + "' failed", failure);
+    }
+}

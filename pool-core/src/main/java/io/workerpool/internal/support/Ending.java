@@ -1,0 +1,11 @@
+package io.workerpool.internal.support;
+
+/** The ways in which a task gives its room back. */
+public enum Ending {
+    SUCCEEDED,
+    FAILED,
+    CANCELLED_RUNNING,
+    CANCELLED_WAITING,
+    /** It had taken room, but was then refused, so it does not count as accepted. */
+    REFUSED
+}

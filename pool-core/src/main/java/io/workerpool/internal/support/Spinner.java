@@ -1,0 +1,72 @@
+package io.workerpool.internal.support;
+
+import java.util.function.BooleanSupplier;
+
+/**
+ * Spins briefly before a thread parks, for as long as that pays off.
+ *
+ * <p>A wasted spin doubles the number of waits that go without one, so a trickle of tasks or a loaded host costs next
+ * to nothing. The first spin after such a gap is a longer probe: when two threads have both taken to parking, one must
+ * outlast the other's wake-up before either sees a short spin succeed again.
+ *
+ * <p>The fields are shared without synchronization. A lost update only changes whether some wait spins.
+ */
+public final class Spinner {
+
+    private static final boolean USEFUL = Runtime.getRuntime().availableProcessors() > 1;
+    private static final long SPIN_NANOS = 10_000;
+    private static final long PROBE_NANOS = 60_000;
+    private static final int LONGEST_GAP = 255;
+
+    private final long pauseNanos;
+    private int gap;
+    private int waitsToSkip;
+    private boolean probe;
+
+    /** Leaves {@code pauseNanos} between looks, each of which takes a cache line from the thread that is waited for. */
+    public Spinner(long pauseNanos) {
+        this.pauseNanos = pauseNanos;
+    }
+
+    /** Returns true once the condition holds, or false if the caller should park. */
+    public boolean spinUntil(BooleanSupplier condition) {
+        if (!USEFUL) {
+            return false;
+        }
+        if (waitsToSkip > 0) {
+            waitsToSkip--;
+            return false;
+        }
+        long limit = probe ? PROBE_NANOS : SPIN_NANOS;
+        long start = System.nanoTime();
+        long spent = 0;
+        while (spent < limit) {
+            long nextLook = spent + pauseNanos;
+            do {
+                Thread.onSpinWait();
+                spent = System.nanoTime() - start;
+            } while (spent < nextLook);
+            if (condition.getAsBoolean()) {
+                paidOff(spent);
+                return true;
+            }
+        }
+        wasted();
+        return false;
+    }
+
+    private void paidOff(long spent) {
+        if (gap > 0) {
+            probe = false;
+            if (spent < SPIN_NANOS) {
+                gap /= 2;
+            }
+        }
+    }
+
+    private void wasted() {
+        waitsToSkip = gap;
+        gap = Math.min(2 * gap + 1, LONGEST_GAP);
+        probe = true;
+    }
+}

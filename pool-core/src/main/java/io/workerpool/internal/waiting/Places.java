@@ -1,0 +1,59 @@
+package io.workerpool.internal.waiting;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+
+/** One pool's places to run tasks in, and which of them are taken up by waiting. */
+public final class Places implements Obstacle {
+
+    /** What giving way needs from the pool. */
+    public interface Host {
+
+        String name();
+
+        int capacity();
+
+        /** Tells whether nothing is queued and at most that many runners are busy. */
+        boolean holdsOnly(int runners);
+
+        /** Starts a thread that runs the spare, or returns false. */
+        boolean start(Spare spare);
+    }
+
+    final Host host;
+
+    // Guarded by the lock in Deadlocks.
+    final Set<Runner> waiting = new LinkedHashSet<>();
+    int waitingSpares;
+    int spares;
+
+    private final LongAdder gaveWay = new LongAdder();
+
+    public Places(Host host) {
+        this.host = host;
+    }
+
+    public void countGivingWay() {
+        gaveWay.increment();
+    }
+
+    public long timesGivenWay() {
+        return gaveWay.sum();
+    }
+
+    /** Tells whether every running task waits and nothing else can start. */
+    public boolean isStalled() {
+        Deadlocks.LOCK.lock();
+        try {
+            int capacity = host.capacity();
+            if (waiting.size() < capacity || waitingSpares < spares) {
+                return false;
+            }
+            // Spares hold room too, so they can fill a pool in which a worker has nothing to do.
+            return waiting.size() - waitingSpares >= capacity || host.holdsOnly(waiting.size());
+        } finally {
+            Deadlocks.LOCK.unlock();
+        }
+    }
+}

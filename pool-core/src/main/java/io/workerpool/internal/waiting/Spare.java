@@ -1,0 +1,62 @@
+package io.workerpool.internal.waiting;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The errand of a spare thread: to run one awaited task in the place of the runner that waits for it. */
+public final class Spare implements Wait {
+
+    final Runner waiter;
+    final Places places;
+
+    private final Wait wait;
+    private final CountDownLatch ended = new CountDownLatch(1);
+
+    /** Volatile: pairs with obstacle() on the thread that checks for a deadlock. */
+    private volatile @Nullable Runner runner;
+
+    Spare(Runner waiter, Wait wait, Places places) {
+        this.waiter = waiter;
+        this.wait = wait;
+        this.places = places;
+    }
+
+    /** Runs on the new thread. The task stays queued until now, so a thread that fails to start loses nothing. */
+    public void run(BiConsumer<Runner, Object> execution) {
+        try {
+            Runner self = Runner.enter(places, waiter.depth + 1);
+            runner = self;
+            Object task = wait.queuedTask(places, true);
+            if (task != null) {
+                places.countGivingWay();
+                execution.accept(self, task);
+            }
+        } finally {
+            Runner.leave();
+            runner = null;
+            Deadlocks.end(this);
+            ended.countDown();
+        }
+    }
+
+    @Override
+    public @Nullable Obstacle obstacle() {
+        return runner;
+    }
+
+    void awaitEnd() {
+        try (Watch watch = Watch.begin(this)) {
+            boolean done = false;
+            while (!done) {
+                try {
+                    done = ended.await(watch.check(), NANOSECONDS);
+                } catch (InterruptedException betweenTasks) {
+                    // No task is running here to pass it on to.
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.workerpool.internal.workers;
+
+import io.workerpool.internal.outcome.Outcomes;
+import io.workerpool.internal.outcome.TaskFuture;
+import io.workerpool.internal.support.PaddedLong;
+import io.workerpool.internal.waiting.Runner;
+import org.jspecify.annotations.Nullable;
+
+/** Where one worker or spare runs its tasks, and shows what it is doing. Only that thread writes here. */
+public final class Desk {
+
+    private final Runner runner;
+    private final Outcomes outcomes;
+    private final int stripe;
+
+    /**
+     * One step when a task starts and one when all that follows from it is done, so it is odd while busy. Release:
+     * pairs with the read in Roster, which then also sees the task's effects and the tasks that it added.
+     */
+    private final PaddedLong steps = new PaddedLong();
+
+    /** Published by the step that starts it, which pairs with the read of the steps in cancelFuture(). */
+    private @Nullable TaskFuture<?> future;
+
+    Desk(Runner runner, Outcomes outcomes, int stripe) {
+        this.runner = runner;
+        this.outcomes = outcomes;
+        this.stripe = stripe;
+    }
+
+    public Runner runner() {
+        return runner;
+    }
+
+    /** Cancels the running task's future, if it has one. */
+    public void cancelFuture() {
+        TaskFuture<?> running = isBusy(steps()) ? future : null;
+        if (running != null) {
+            running.cancel(true);
+        }
+    }
+
+    void run(Object entry) {
+        TaskFuture<?> started = null;
+        if (entry instanceof TaskFuture<?> task) {
+            if (!task.start(runner)) {
+                return;
+            }
+            started = task;
+            future = task;
+        }
+        long before = steps.get();
+        steps.setRelease(before + 1);
+        try {
+            if (started == null) {
+                outcomes.run(entry, stripe);
+            } else {
+                started.runAndEnd(stripe);
+                future = null;
+            }
+            runner.awaitStandIn();
+        } finally {
+            steps.setRelease(before + 2);
+        }
+    }
+
+    long steps() {
+        return steps.get();
+    }
+
+    static boolean isBusy(long steps) {
+        return steps % 2 == 1;
+    }
+
+    static long tasksStarted(long steps) {
+        return (steps + 1) / 2;
+    }
+}

@@ -1,0 +1,224 @@
+package io.workerpool.internal.workers;
+
+import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.PaddedLong;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+
+/** The wake-up protocol: which workers are alive, which are parked, and who is looking for a task. */
+public final class Wakeups {
+
+    /*
+     * Waking a thread costs a hundred times what queueing a task does, so a submitter wakes nobody while some worker is
+     * searching: on its way back from being woken, or spinning. There is at most one of each. The last to stop
+     * searching takes over that duty, and wakes the next worker if tasks are left. The pool so grows, one worker after
+     * another, for as long as tasks wait.
+     *
+     * No task is missed because both sides write first and read second, all with volatile accesses. A submitter adds
+     * its task and then reads `searching` and `available`. A worker changes those and then looks at the queue.
+     *
+     * The worker that parked last is woken first. Its caches are warm, and the others reach their idle timeout.
+     */
+
+    /** The worker was woken or started, and has not yet taken a task or parked again. */
+    public static final int WOKEN = 1;
+
+    /** The worker is spinning. */
+    public static final int SPINNING = 2;
+
+    private final int capacity;
+    private final int minWorkers;
+    private final long idleTimeout;
+    private final BooleanSupplier hasTasks;
+    private final BooleanSupplier threadStarter;
+
+    private final PaddedLong searching = new PaddedLong();
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Deque<Sleeper> parked = new ArrayDeque<>();
+    private boolean closed;
+
+    /** Workers that are parked or not yet started. Written under the lock; pairs with the read in signal(). */
+    private volatile int available;
+
+    /** Written under the lock. Volatile: pairs with the state in Lifecycle.tryTerminate(). */
+    private volatile int alive;
+
+    /** {@code threadStarter} starts a worker that is {@link #WOKEN}, or returns false. */
+    public Wakeups(
+            int capacity, int minWorkers, long idleTimeout, BooleanSupplier hasTasks, BooleanSupplier threadStarter) {
+        this.capacity = capacity;
+        this.minWorkers = minWorkers;
+        this.idleTimeout = idleTimeout;
+        this.hasTasks = hasTasks;
+        this.threadStarter = threadStarter;
+        this.available = capacity;
+    }
+
+    public int alive() {
+        return alive;
+    }
+
+    /** Sees to it that a worker looks at the queue, if one is free to. Returns false if a thread failed to start. */
+    public boolean signal() {
+        return available == 0 || searching.get() != 0 || wakeOne();
+    }
+
+    /** Returns false if another worker is spinning already. */
+    public boolean startSpinning() {
+        return (searching.get() & SPINNING) == 0 && (searching.setBits(SPINNING) & SPINNING) == 0;
+    }
+
+    /** Gives up the caller's roles, and passes the search on if tasks are left. */
+    public void stopSearching(int roles) {
+        if (searching.clearBits(roles) == roles && available > 0) {
+            wakeOne();
+        }
+    }
+
+    /** Gives up the caller's roles and parks it. Returns true when it is {@link #WOKEN}, false when it has retired. */
+    public boolean park(int roles) {
+        Sleeper sleeper = new Sleeper();
+        long timeout;
+        lock.lock();
+        try {
+            parked.addLast(sleeper);
+            available++;
+            // At most minWorkers can find this true, so every worker beyond them times out.
+            timeout = closed ? 0 : alive <= minWorkers ? Deadline.UNLIMITED : idleTimeout;
+        } finally {
+            lock.unlock();
+        }
+        stopSearching(roles);
+        return sleep(sleeper, timeout);
+    }
+
+    /** Counts a worker that the caller starts ahead of demand. Returns false at capacity, or once closed. */
+    public boolean reserve() {
+        lock.lock();
+        try {
+            return !closed && tryGrow();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Forgets a worker that left without parking, or never started. The caller should then signal. */
+    public void forget(int roles) {
+        lock.lock();
+        try {
+            alive--;
+            available++;
+        } finally {
+            lock.unlock();
+        }
+        searching.clearBits(roles);
+    }
+
+    /** Retires the parked workers, and from now on each one that finds no task. */
+    public void close() {
+        lock.lock();
+        try {
+            closed = true;
+            for (Sleeper sleeper : parked) {
+                sleeper.dismissed = true;
+                LockSupport.unpark(sleeper.thread);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean wakeOne() {
+        boolean mayGrow = true;
+        while (available > 0 && hasTasks.getAsBoolean() && searching.compareAndSet(0, WOKEN)) {
+            Sleeper sleeper;
+            boolean grown;
+            lock.lock();
+            try {
+                sleeper = parked.pollLast();
+                if (sleeper != null) {
+                    available--;
+                    sleeper.woken = true;
+                }
+                grown = sleeper == null && mayGrow && hasTasks.getAsBoolean() && tryGrow();
+                if (sleeper == null && !grown) {
+                    // Under the lock, so that a worker that parks next sees that nobody searches.
+                    searching.clearBits(WOKEN);
+                }
+            } finally {
+                lock.unlock();
+            }
+            if (sleeper != null) {
+                LockSupport.unpark(sleeper.thread);
+                return true;
+            }
+            if (!mayGrow) {
+                break;
+            }
+            if (grown) {
+                if (threadStarter.getAsBoolean()) {
+                    return true;
+                }
+                // A worker that parked meanwhile relied on the one that failed, so go round once more.
+                forget(WOKEN);
+                mayGrow = false;
+            }
+        }
+        return mayGrow;
+    }
+
+    private boolean tryGrow() {
+        if (alive == capacity) {
+            return false;
+        }
+        alive++;
+        available--;
+        return true;
+    }
+
+    private boolean sleep(Sleeper sleeper, long timeout) {
+        Deadline deadline = Deadline.after(timeout);
+        while (!sleeper.woken) {
+            long remaining = deadline.remaining();
+            if (remaining <= 0 || sleeper.dismissed) {
+                if (tryRetire(sleeper)) {
+                    return false;
+                }
+                deadline = Deadline.after(Deadline.UNLIMITED);
+            } else {
+                // An interrupt means nothing to an idle worker, but would keep it from parking.
+                Thread.interrupted();
+                LockSupport.parkNanos(this, remaining);
+            }
+        }
+        return true;
+    }
+
+    /** A retired worker's place is as available as a parked worker's, so submitters cannot race with this. */
+    private boolean tryRetire(Sleeper sleeper) {
+        lock.lock();
+        try {
+            if (sleeper.woken || (alive <= minWorkers && !closed)) {
+                return false;
+            }
+            parked.removeFirstOccurrence(sleeper);
+            alive--;
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static final class Sleeper {
+
+        final Thread thread = Thread.currentThread();
+
+        // Written under the lock, before the unpark. Volatile: pairs with the reads in sleep().
+        volatile boolean woken;
+        volatile boolean dismissed;
+    }
+}
