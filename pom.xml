@@ -13,6 +13,7 @@
 
   <modules>
     <module>pool-core</module>
+    <module>pool-spring-boot-starter</module>
   </modules>
 
   <properties>

@@ -1,0 +1,68 @@
+package io.workerpool.spring.advice;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+
+/**
+ * Moves advice that ignores order values to the right side of the hand-over.
+ *
+ * <p>Spring adds such advice at one end of a finished proxy, from ordered post-processors. This one has no order, and
+ * so runs after them.
+ */
+final class AdviceSorter implements BeanPostProcessor {
+
+    private enum Place {
+        CALLER,
+        LAST_ON_CALLER,
+        HANDOVER,
+        FIRST_ON_WORKER,
+        WORKER
+    }
+
+    // By name, since validation is optional and Framework 6 has no resilience package.
+    private static final Map<String, Place> PLACE_BY_PACKAGE = Map.of(
+            // An invalid argument is the caller's mistake.
+            "org.springframework.validation.beanvalidation.", Place.LAST_ON_CALLER,
+            // On the caller, @Retryable and @ConcurrencyLimit would see the hand-over and never the method.
+            "org.springframework.resilience.", Place.FIRST_ON_WORKER);
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        if (bean instanceof Advised proxy && !proxy.isFrozen()) {
+            List<Advisor> advisors = Arrays.asList(proxy.getAdvisors());
+            advisors.stream()
+                    .filter(PooledAdvisor.class::isInstance)
+                    .findFirst()
+                    .ifPresent(handover -> sort(proxy, List.copyOf(advisors), advisors.indexOf(handover)));
+        }
+        return bean;
+    }
+
+    private static void sort(Advised proxy, List<Advisor> advisors, int handover) {
+        List<Advisor> sorted = advisors.stream()
+                .sorted(Comparator.comparing(advisor -> place(advisor, advisors.indexOf(advisor) - handover)))
+                .toList();
+        if (!sorted.equals(advisors)) {
+            advisors.forEach(proxy::removeAdvisor);
+            sorted.forEach(proxy::addAdvisor);
+        }
+    }
+
+    private static Place place(Advisor advisor, int stepsAfterHandover) {
+        String advice = advisor.getAdvice().getClass().getName();
+        for (Map.Entry<String, Place> known : PLACE_BY_PACKAGE.entrySet()) {
+            if (advice.startsWith(known.getKey())) {
+                return known.getValue();
+            }
+        }
+        if (stepsAfterHandover == 0) {
+            return Place.HANDOVER;
+        }
+        return stepsAfterHandover < 0 ? Place.CALLER : Place.WORKER;
+    }
+}

@@ -1,0 +1,59 @@
+package io.workerpool.spring.advice;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.util.ClassUtils;
+
+/** What a method must be like to be pooled. Left alone, most of these mistakes would run it on the caller. */
+final class MethodRules {
+
+    private MethodRules() {}
+
+    static void check(PooledMethod pooled) {
+        checkInterceptable(pooled);
+        Method method = pooled.method();
+        if (Handover.forReturnType(method.getReturnType()) == null) {
+            throw pooled.mistake(
+                    "returns " + method.getReturnType().getSimpleName(),
+                    "Return void, Future, CompletionStage or CompletableFuture. To keep the method on the caller, move"
+                            + " @PooledAsync to the methods that should be pooled.");
+        }
+        if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
+                || AnnotatedElementUtils.hasAnnotation(pooled.beanClass(), Async.class)) {
+            throw pooled.mistake("is also @Async", "Remove one of the two from the method or its type.");
+        }
+    }
+
+    private static void checkInterceptable(PooledMethod pooled) {
+        Class<?> beanClass = pooled.beanClass();
+        int modifiers = pooled.method().getModifiers();
+        if (Modifier.isStatic(modifiers)) {
+            throw unreachable(pooled, "is static", "Make it an instance method, and call it from another bean.");
+        }
+        if (Modifier.isPrivate(modifiers)) {
+            throw unreachable(pooled, "is private", "Make it public, and call it from another bean.");
+        }
+        // These are final by nature, and Spring proxies them through their interfaces.
+        if (Proxy.isProxyClass(beanClass) || ClassUtils.isLambdaClass(beanClass)) {
+            return;
+        }
+        if (Modifier.isFinal(modifiers)) {
+            throw unreachable(pooled, "is final", "Remove final from the method.");
+        }
+        if (Modifier.isFinal(beanClass.getModifiers())) {
+            throw unreachable(pooled, "is in a final class", "Make the bean an ordinary class that is not final.");
+        }
+        boolean packagePrivate = !Modifier.isPublic(modifiers) && !Modifier.isProtected(modifiers);
+        if (packagePrivate
+                && !pooled.method().getDeclaringClass().getPackageName().equals(beanClass.getPackageName())) {
+            throw unreachable(pooled, "is package-private in another package than the bean", "Make it public.");
+        }
+    }
+
+    private static RuntimeException unreachable(PooledMethod pooled, String reason, String remedy) {
+        return pooled.mistake(reason + ", so Spring's proxy cannot intercept it", remedy);
+    }
+}

@@ -1,0 +1,58 @@
+package io.workerpool.spring.advice;
+
+import io.workerpool.spring.Pools;
+import io.workerpool.spring.config.PoolAutoConfiguration;
+import org.springframework.aop.config.AopConfigUtils;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
+
+/** Makes {@link io.workerpool.spring.PooledAsync} work, and checks its uses at start-up. */
+@AutoConfiguration(after = PoolAutoConfiguration.class)
+@ConditionalOnBean(Pools.class)
+@Import(PooledAsyncAutoConfiguration.ProxyCreatorRegistrar.class)
+public final class PooledAsyncAutoConfiguration {
+
+    private PooledAsyncAutoConfiguration() {}
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static PoolResolver workerPoolResolver(ObjectProvider<Pools> pools, Environment environment) {
+        return new PoolResolver(pools, environment);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static PooledAdvisor workerPoolAdvisor(PoolResolver workerPoolResolver) {
+        return new PooledAdvisor(new PooledInterceptor(workerPoolResolver));
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static AdviceSorter workerPoolAdviceSorter() {
+        return new AdviceSorter();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static StartupCheck workerPoolStartupCheck() {
+        return new StartupCheck();
+    }
+
+    /** Under {@code spring.aop.auto=false} nothing else may apply the advisor, and methods would run on the caller. */
+    static final class ProxyCreatorRegistrar implements ImportBeanDefinitionRegistrar {
+
+        @Override
+        public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
+            AopConfigUtils.registerAutoProxyCreatorIfNecessary(registry);
+        }
+    }
+}

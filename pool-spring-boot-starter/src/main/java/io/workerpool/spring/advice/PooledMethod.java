@@ -1,0 +1,86 @@
+package io.workerpool.spring.advice;
+
+import static java.util.stream.Collectors.joining;
+
+import io.workerpool.spring.PooledAsync;
+import io.workerpool.spring.config.PoolSetupException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * A method that {@link PooledAsync} covers.
+ *
+ * @param beanClass the bean's class as the user wrote it
+ * @param method the implementation that a call reaches
+ */
+record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
+
+    static Optional<PooledMethod> find(Method called, Class<?> targetClass) {
+        Class<?> beanClass = ClassUtils.getUserClass(targetClass);
+        Method method = AopUtils.getMostSpecificMethod(called, beanClass);
+        return Optional.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, PooledAsync.class))
+                .or(() -> fromType(method, beanClass))
+                .map(annotation -> new PooledMethod(beanClass, method, annotation));
+    }
+
+    /** Returns every covered method, including those that no proxy could intercept. */
+    static List<PooledMethod> allOf(Class<?> targetClass) {
+        Class<?> beanClass = ClassUtils.getUserClass(targetClass);
+        if (!AnnotationUtils.isCandidateClass(beanClass, PooledAsync.class)) {
+            return List.of();
+        }
+        List<Class<?>> types = new ArrayList<>(ClassUtils.getAllInterfacesForClassAsSet(beanClass));
+        types.add(beanClass);
+        return types.stream()
+                .flatMap(type -> Arrays.stream(
+                        ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)))
+                .flatMap(method -> find(method, beanClass).stream())
+                .distinct()
+                .toList();
+    }
+
+    PoolSetupException mistake(String problem, String remedy) {
+        String parameters = Arrays.stream(method.getParameterTypes())
+                .map(Class::getSimpleName)
+                .collect(joining(", "));
+        return new PoolSetupException(
+                "@PooledAsync method %s.%s(%s) %s."
+                        .formatted(beanClass.getName(), method.getName(), parameters, problem),
+                remedy);
+    }
+
+    private static Optional<PooledAsync> fromType(Method method, Class<?> beanClass) {
+        if (!Modifier.isPublic(method.getModifiers()) || Modifier.isStatic(method.getModifiers())) {
+            return Optional.empty();
+        }
+        // The cached look-up spares the search below for nearly every bean in the application.
+        if (AnnotationUtils.findAnnotation(beanClass, PooledAsync.class) == null
+                || ClassUtils.hasMethod(Object.class, method.getName(), method.getParameterTypes())) {
+            return Optional.empty();
+        }
+        return MergedAnnotations.from(beanClass, SearchStrategy.TYPE_HIERARCHY).stream(PooledAsync.class)
+                .filter(found -> found.getSource() instanceof Class<?> type && covers(type, method, beanClass))
+                .findFirst()
+                .map(MergedAnnotation::synthesize);
+    }
+
+    // An interface speaks for its own methods only, not for whatever else its implementations have.
+    private static boolean covers(Class<?> annotated, Method method, Class<?> beanClass) {
+        return !annotated.isInterface()
+                || Arrays.stream(annotated.getMethods())
+                        .anyMatch(member -> AopUtils.getMostSpecificMethod(member, beanClass)
+                                .equals(method));
+    }
+}

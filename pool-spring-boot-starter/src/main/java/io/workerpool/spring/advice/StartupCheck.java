@@ -1,0 +1,89 @@
+package io.workerpool.spring.advice;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.autoproxy.AbstractAdvisorAutoProxyCreator;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.AbstractBeanFactory;
+
+/**
+ * Stops the start on a mistaken use of the annotation. A bean is checked by its real class as it is made, and a lazy
+ * one also by its declared type, without being made.
+ */
+final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingSingleton {
+
+    private final Map<Class<?>, List<PooledMethod>> checked = new ConcurrentHashMap<>();
+    private @Nullable ConfigurableListableBeanFactory beanFactory;
+
+    // Null until every pool exists. Pool names are checked from then on.
+    private volatile @Nullable PoolResolver resolver;
+
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
+        this.beanFactory = beanFactory;
+        // Added ahead of the proxy creator, to see also the beans that are made too early for it.
+        beanFactory.addBeanPostProcessor(new BeanPostProcessor() {
+            @Override
+            public Object postProcessBeforeInitialization(Object bean, String beanName) {
+                List<PooledMethod> methods = check(bean.getClass());
+                if (!methods.isEmpty() && !canProxy(beanFactory)) {
+                    throw methods.get(0)
+                            .mistake(
+                                    "belongs to the bean '" + beanName + "', which is made before Spring can proxy it",
+                                    "A BeanPostProcessor depends on that bean. Inject it there with @Lazy or through an"
+                                            + " ObjectProvider.");
+                }
+                return bean;
+            }
+        });
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        ConfigurableListableBeanFactory beans = requireNonNull(beanFactory);
+        for (String bean : beans.getBeanNamesForType(Object.class, true, false)) {
+            Class<?> type = beans.getType(bean, false);
+            if (type != null) {
+                check(type);
+            }
+        }
+        PoolResolver ready = beans.getBean(PoolResolver.class);
+        resolver = ready;
+        checked.values().forEach(methods -> methods.forEach(ready::submitterFor));
+    }
+
+    private List<PooledMethod> check(Class<?> type) {
+        List<PooledMethod> methods = checked.get(type);
+        if (methods == null) {
+            methods = pooledMethodsOf(type);
+            methods.forEach(MethodRules::check);
+            PoolResolver ready = resolver;
+            if (ready != null) {
+                methods.forEach(ready::submitterFor);
+            }
+            checked.put(type, methods);
+        }
+        return methods;
+    }
+
+    private static List<PooledMethod> pooledMethodsOf(Class<?> type) {
+        try {
+            return PooledMethod.allOf(type);
+        } catch (IllegalStateException | LinkageError missingLibrary) {
+            // A lazy bean may name classes that are absent. That is no mistake for as long as nobody asks for it.
+            return List.of();
+        }
+    }
+
+    private static boolean canProxy(ConfigurableListableBeanFactory beanFactory) {
+        return !(beanFactory instanceof AbstractBeanFactory factory)
+                || factory.getBeanPostProcessors().stream().anyMatch(AbstractAdvisorAutoProxyCreator.class::isInstance);
+    }
+}

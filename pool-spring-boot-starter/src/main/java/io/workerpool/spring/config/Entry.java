@@ -1,0 +1,56 @@
+package io.workerpool.spring.config;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
+import org.springframework.boot.origin.PropertySourceOrigin;
+
+/** One key under {@code pool.defaults} or {@code pool.instances}, as the user wrote it. */
+record Entry(ConfigurationProperty property) {
+
+    static final ConfigurationPropertyName DEFAULTS = ConfigurationPropertyName.of("pool.defaults");
+    static final ConfigurationPropertyName INSTANCES = ConfigurationPropertyName.of("pool.instances");
+
+    static boolean isOurs(ConfigurationPropertyName name) {
+        return DEFAULTS.isAncestorOf(name) || INSTANCES.isAncestorOf(name);
+    }
+
+    boolean isDefault() {
+        return DEFAULTS.isAncestorOf(property.getName());
+    }
+
+    /** Whether this is an environment variable, where an underscore may part two levels or two words. */
+    boolean isVariable() {
+        return !key().contains(".");
+    }
+
+    /** Whether the pools were written as a YAML list. */
+    boolean isListItem() {
+        return !isVariable() && property.getName().isNumericIndex(INSTANCES.getNumberOfElements());
+    }
+
+    /** Returns the key's parts after {@code pool.defaults} or {@code pool.instances}. */
+    List<String> words() {
+        ConfigurationPropertyName name = property.getName();
+        return IntStream.range(INSTANCES.getNumberOfElements(), name.getNumberOfElements())
+                .mapToObj(index -> name.getElement(index, Form.ORIGINAL))
+                .toList();
+    }
+
+    String text() {
+        return property.getValue().toString().strip();
+    }
+
+    /** Returns the key with its file and line. */
+    String describe() {
+        return "'" + key() + "' (" + property.getOrigin() + ")";
+    }
+
+    private String key() {
+        return property.getOrigin() instanceof PropertySourceOrigin origin
+                ? origin.getPropertyName()
+                : property.getName().toString();
+    }
+}

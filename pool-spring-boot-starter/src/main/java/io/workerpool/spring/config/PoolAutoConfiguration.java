@@ -1,0 +1,22 @@
+package io.workerpool.spring.config;
+
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+
+/** Makes a bean of each configured pool, and the {@link io.workerpool.spring.Pools} bean. */
+@AutoConfiguration
+public final class PoolAutoConfiguration {
+
+    // Bean names in the starter begin with "workerPool", to keep clear of the application's own.
+    @Bean
+    static PoolRegistrar workerPoolRegistrar(Environment environment) {
+        return new PoolRegistrar(environment);
+    }
+
+    @Bean
+    PoolDirectory workerPools(ListableBeanFactory beanFactory) {
+        return new PoolDirectory(beanFactory);
+    }
+}

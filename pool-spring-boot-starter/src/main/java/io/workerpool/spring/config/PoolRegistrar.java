@@ -1,0 +1,87 @@
+package io.workerpool.spring.config;
+
+import io.workerpool.Pool;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.core.env.Environment;
+
+/**
+ * Defines a bean for each configured pool.
+ *
+ * <p>A pool is an {@code Executor}, and Boot drops its own {@code applicationTaskExecutor} on seeing one. Defining the
+ * pools here, after Boot has judged its conditions, leaves {@code @Async} and async MVC as they were.
+ */
+final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
+
+    private final Environment environment;
+
+    PoolRegistrar(Environment environment) {
+        this.environment = environment;
+    }
+
+    @Override
+    public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        boolean hasOwnPools = poolBeans((ConfigurableListableBeanFactory) registry).length > 0;
+        SettingsReader reader = new SettingsReader(environment);
+        Map<String, PoolSettings> pools = reader.instances();
+        if (pools.isEmpty() && !hasOwnPools) {
+            pools = Map.of(Names.DEFAULT_POOL, reader.settingsOf(Names.DEFAULT_POOL));
+        }
+        pools.forEach((name, settings) -> {
+            RootBeanDefinition definition = new RootBeanDefinition(Pool.class, () -> settings.build(name));
+            definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
+            definition.setResourceDescription("pool.instances." + name);
+            // A fallback leaves a plain Executor parameter to the bean that it had before. But beside the user's own
+            // pool it would lose even a parameter named after it, and tasks would go to the wrong pool in silence.
+            definition.setFallback(!hasOwnPools);
+            registry.registerBeanDefinition(freeBeanName(name, registry), definition);
+        });
+    }
+
+    /** Makes every pool, configured or the user's own, start with the application and close within a limit. */
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
+        Set<String> beansToClose = new HashSet<>();
+        for (String bean : poolBeans(beanFactory)) {
+            if (!beanFactory.containsBeanDefinition(bean)) {
+                continue;
+            }
+            BeanDefinition definition = beanFactory.getBeanDefinition(bean);
+            definition.setLazyInit(false);
+            String destroyMethod = definition.getDestroyMethodName();
+            // Spring would infer close(), which waits without limit. A method that the user named stays.
+            if (destroyMethod == null || destroyMethod.equals(AbstractBeanDefinition.INFER_METHOD)) {
+                definition.setDestroyMethodName("");
+                beansToClose.add(bean);
+            }
+        }
+        beanFactory.addBeanPostProcessor(new PoolCloser(beansToClose));
+    }
+
+    private static String[] poolBeans(ConfigurableListableBeanFactory beanFactory) {
+        return beanFactory.getBeanNamesForType(Pool.class, false, false);
+    }
+
+    private static String freeBeanName(String pool, BeanDefinitionRegistry registry) {
+        String bean = Names.ofBean(pool);
+        if (registry.isBeanNameInUse(bean)) {
+            String source = registry.containsBeanDefinition(bean)
+                    ? registry.getBeanDefinition(bean).getResourceDescription()
+                    : null;
+            throw new PoolSetupException(
+                    "Pool '" + pool + "' needs the bean name '" + bean + "', which the application already uses"
+                            + (source == null ? "." : " in " + source + "."),
+                    "Rename that bean, or give the pool another name under pool.instances.");
+        }
+        return bean;
+    }
+}

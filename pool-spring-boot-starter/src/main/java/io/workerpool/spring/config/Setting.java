@@ -1,0 +1,33 @@
+package io.workerpool.spring.config;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The keys allowed under {@code pool.defaults} and under each pool. */
+enum Setting {
+    CAPACITY,
+    QUEUE_CAPACITY,
+    SUBMIT_TIMEOUT,
+    MIN_WORKERS,
+    IDLE_TIMEOUT;
+
+    String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Finds the setting that these words spell, as {@code [queue, capacity]} and {@code [queueCapacity]} do. */
+    static Optional<Setting> spelt(List<String> words) {
+        String spelling = String.join("", words);
+        return Arrays.stream(values())
+                .filter(setting -> Names.same(setting.key(), spelling))
+                .findFirst();
+    }
+
+    static String allKeys() {
+        return Arrays.stream(values()).map(Setting::key).collect(joining(", "));
+    }
+}

@@ -1,0 +1,103 @@
+package io.workerpool.spring.config;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.boot.origin.PropertySourceOrigin;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** Our keys in each of the application's property sources, in Boot's order of precedence. */
+final class SettingSources {
+
+    private record Source(ConfigurationPropertySource properties, List<Entry> entries) {}
+
+    private final List<Source> sources = new ArrayList<>();
+
+    SettingSources(Environment environment) {
+        for (ConfigurationPropertySource properties : ConfigurationPropertySources.get(environment)) {
+            refuseValueAt(Entry.DEFAULTS, properties);
+            refuseValueAt(Entry.INSTANCES, properties);
+            List<Entry> entries = Stream.concat(listed(properties), dottedVariables(properties))
+                    .map(Entry::new)
+                    .toList();
+            sources.add(new Source(properties, entries));
+        }
+    }
+
+    /** Returns the entries, those of the strongest source first. */
+    List<Entry> entries() {
+        return sources.stream().flatMap(source -> source.entries().stream()).toList();
+    }
+
+    /**
+     * Returns the strongest entry for each setting under {@code prefix}.
+     *
+     * @param settingOf tells which setting under that prefix an entry is, if any
+     */
+    Map<Setting, Entry> winners(String prefix, Function<Entry, @Nullable Setting> settingOf) {
+        Map<Setting, Entry> winners = new EnumMap<>(Setting.class);
+        for (Source source : sources) {
+            for (Entry entry : source.entries()) {
+                Setting setting = settingOf.apply(entry);
+                if (setting != null) {
+                    winners.putIfAbsent(setting, entry);
+                }
+            }
+            // A source that cannot list its keys, such as JNDI, still answers when asked for one.
+            for (Setting setting : Setting.values()) {
+                ConfigurationProperty property = source.properties()
+                        .getConfigurationProperty(ConfigurationPropertyName.adapt(prefix + "." + setting.key(), '.'));
+                if (property != null) {
+                    winners.putIfAbsent(setting, new Entry(property));
+                }
+            }
+        }
+        return winners;
+    }
+
+    private static Stream<ConfigurationProperty> listed(ConfigurationPropertySource properties) {
+        if (!(properties instanceof IterableConfigurationPropertySource names)) {
+            return Stream.empty();
+        }
+        return names.stream()
+                .filter(Entry::isOurs)
+                .map(properties::getConfigurationProperty)
+                .filter(Objects::nonNull);
+    }
+
+    // Containers allow a variable named like a property, which Boot reads on request but lists as a single word.
+    private static Stream<ConfigurationProperty> dottedVariables(ConfigurationPropertySource properties) {
+        if (!(properties.getUnderlyingSource() instanceof SystemEnvironmentPropertySource variables)) {
+            return Stream.empty();
+        }
+        return variables.getSource().entrySet().stream()
+                .map(variable -> new ConfigurationProperty(
+                        ConfigurationPropertyName.adapt(variable.getKey(), '.'),
+                        variable.getValue(),
+                        PropertySourceOrigin.get(variables, variable.getKey())))
+                .filter(property -> Entry.isOurs(property.getName()));
+    }
+
+    private static void refuseValueAt(ConfigurationPropertyName name, ConfigurationPropertySource properties) {
+        ConfigurationProperty property = properties.getConfigurationProperty(name);
+        if (property == null) {
+            return;
+        }
+        Entry entry = new Entry(property);
+        // A variable POOL_INSTANCES may be the application's own.
+        if (!entry.isVariable() && !entry.text().isEmpty()) {
+            throw PoolKey.notAMap(entry);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What applications import: {@link io.workerpool.spring.PooledAsync} and {@link io.workerpool.spring.Pools}. */
+@NullMarked
+package io.workerpool.spring;
+
+import org.jspecify.annotations.NullMarked;
