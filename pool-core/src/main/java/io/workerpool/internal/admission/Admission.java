@@ -20,8 +20,6 @@ public final class Admission {
         String describeWorkers();
     }
 
-    private static final BooleanSupplier NEVER = () -> false;
-
     private final Room room;
     private final WaitingLine line;
     private final long submitTimeout;
@@ -42,13 +40,13 @@ public final class Admission {
     /** Takes room within the submit timeout, or throws. */
     public void admit() {
         if (!room.tryTake()) {
-            admitUnless(Deadline.UNLIMITED, NEVER);
+            admitUnless(Deadline.UNLIMITED, () -> false);
         }
     }
 
     /** Takes room within {@code nanos}, or returns false. */
     public boolean tryAdmit(long nanos) {
-        if (room.tryTake() || await(Deadline.after(nanos), NEVER)) {
+        if (room.tryTake() || await(Deadline.after(nanos), () -> false)) {
             return true;
         }
         rejected.increment();
