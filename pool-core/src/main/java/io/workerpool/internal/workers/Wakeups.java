@@ -9,6 +9,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
 /** The wake-up protocol: which workers are alive, which are parked, and who is looking for a task. */
+@SuppressWarnings("NonAtomicVolatileUpdate") // The counts are written under the lock.
 public final class Wakeups {
 
     /*
