@@ -14,6 +14,7 @@
   <modules>
     <module>pool-core</module>
     <module>pool-spring-boot-starter</module>
+    <module>pool-sample-app</module>
   </modules>
 
   <properties>

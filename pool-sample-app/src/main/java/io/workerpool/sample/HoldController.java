@@ -1,0 +1,61 @@
+package io.workerpool.sample;
+
+import io.workerpool.Pool;
+import io.workerpool.spring.Pools;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+/** Keeps a pool full until told otherwise, since real tasks end too soon to be seen on a gauge. */
+@RestController
+class HoldController {
+
+    private final Pools pools;
+    private final Map<Pool, CountDownLatch> holds = new HashMap<>();
+
+    HoldController(Pools pools) {
+        this.pools = pools;
+    }
+
+    @PutMapping("/holds/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    synchronized void fill(@PathVariable String name) {
+        Pool pool = find(name);
+        CountDownLatch released = holds.computeIfAbsent(pool, unused -> new CountDownLatch(1));
+        while (pool.tryAddTask(released::await)) {
+            // Each task keeps its room, so the pool soon has none.
+        }
+    }
+
+    @DeleteMapping("/holds/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    synchronized void release(@PathVariable String name) {
+        CountDownLatch released = holds.remove(find(name));
+        if (released != null) {
+            released.countDown();
+        }
+    }
+
+    /** Closing the application waits for the pools' tasks, and these would not end. */
+    @EventListener(ContextClosedEvent.class)
+    synchronized void releaseAll() {
+        holds.values().forEach(CountDownLatch::countDown);
+        holds.clear();
+    }
+
+    private Pool find(String name) {
+        return pools.all().stream()
+                .filter(pool -> pool.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "No pool has that name"));
+    }
+}

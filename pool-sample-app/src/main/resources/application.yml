@@ -1,0 +1,32 @@
+pool:
+  instances:
+    demo:
+      capacity: 3
+      queue-capacity: 10
+    thumbnails:
+      capacity: 2
+      queue-capacity: 20
+      submit-timeout: 0 # a full pool answers 503 at once
+    notices:
+      capacity: 4
+      queue-capacity: 100
+
+server:
+  address: 127.0.0.1
+  tomcat:
+    max-swallow-size: 100MB # so that the sender of too large a file gets to read the 413
+
+spring:
+  mvc:
+    problemdetails:
+      enabled: true
+  servlet:
+    multipart:
+      max-file-size: 10MB
+      max-request-size: 11MB
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health, metrics

@@ -1,0 +1,59 @@
+package io.workerpool.sample;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** The packaged jar, running in a JVM of its own on a free loopback port. */
+final class RunningSample {
+
+    /** Reached only when something is broken, however busy the machine. */
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Path log;
+    private final Process process;
+
+    RunningSample(Path directory) throws IOException {
+        log = directory.resolve("output.log");
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        // The heap is too small for a large image decoded whole.
+        process = new ProcessBuilder(
+                        java,
+                        "-Xmx96m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-jar",
+                        System.getProperty("sample.jar"),
+                        "--server.port=0")
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+    }
+
+    /** Waits until the output has {@code text}, and returns all of it. */
+    String awaitOutput(String text) throws IOException {
+        await().atMost(PATIENCE).until(() -> output().contains(text) || !process.isAlive());
+        if (!process.isAlive()) {
+            throw new AssertionError("The sample ended:\n" + output());
+        }
+        return output();
+    }
+
+    void stop() throws InterruptedException {
+        process.destroy();
+        if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            process.destroyForcibly();
+            throw new AssertionError("The sample did not stop");
+        }
+    }
+
+    private String output() throws IOException {
+        // Not readString, which fails on a character that is half written.
+        return new String(Files.readAllBytes(log), UTF_8);
+    }
+}
