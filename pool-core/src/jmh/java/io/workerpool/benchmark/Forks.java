@@ -27,7 +27,9 @@ record Forks(Plan plan, Work work) {
         "-XX:+AlwaysPreTouch",
         // Exit without waiting for the executor's threads.
         "-Djmh.shutdownTimeout=0",
-        "-Djmh.shutdownTimeout.step=0"
+        "-Djmh.shutdownTimeout.step=0",
+        // Jetty would warn in the middle of the table that it has no logger.
+        "-Dslf4j.internal.verbosity=ERROR"
     };
 
     Map<Figure, Double> run(Row row, Contender contender) throws IOException, RunnerException {

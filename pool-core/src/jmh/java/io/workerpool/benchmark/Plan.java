@@ -19,7 +19,7 @@ record Plan(
         int iterationMillis,
         Path csv) {
 
-    /** Where JMH and the forks print, so that they do not break up the table. */
+    /** Where JMH prints, so that it does not break up the table. */
     Path log() {
         return Path.of(csv + ".log");
     }
