@@ -2,12 +2,13 @@ package io.workerpool.internal.outcome;
 
 import io.workerpool.internal.waiting.Obstacle;
 import io.workerpool.internal.waiting.Places;
+import io.workerpool.internal.waiting.Runner;
 import io.workerpool.internal.waiting.Wait;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import org.jspecify.annotations.Nullable;
 
 /** A runner's wait for a future, traced back to the task that must end first. */
-record FutureWait(Stage<?> awaited) implements Wait {
+record FutureWait(Runner waiter, Stage<?> awaited) implements Wait {
 
     /** Only ends the walk when stages are composed in a circle. */
     private static final int LONGEST_CHAIN = 1_000_000;
@@ -18,8 +19,12 @@ record FutureWait(Stage<?> awaited) implements Wait {
         if (origin.isDone()) {
             return null;
         }
-        // With no task left before it, a stage waits for its own function, which runs on one of the pool's runners.
-        return origin instanceof TaskFuture<?> task && !task.isChained() ? task.obstacle() : origin.outcomes.places;
+        if (origin instanceof TaskFuture<?> task && !task.isChained()) {
+            return task.obstacle();
+        }
+        // With no task left before it, a stage waits for its own function: in a callback, or somewhere in the pool.
+        Runner completer = origin.completer(waiter);
+        return completer == null ? origin.outcomes.places : completer;
     }
 
     @Override
@@ -29,9 +34,9 @@ record FutureWait(Stage<?> awaited) implements Wait {
             return null;
         }
         if (origin instanceof TaskFuture<?> task) {
-            return task.isWaiting() && (!take || task.leaveQueue()) ? task : null;
+            return task.isQueued(take) ? task : null;
         }
-        // As in thenApplyAsync(function, pool). The JDK does not say whose function it is, so take them in turn.
+        // As in thenApplyAsync(function, pool::execute). The JDK does not say whose it is, so take them in turn.
         return origin.outcomes.queue.find(entry -> Entries.original(entry) instanceof AsynchronousCompletionTask, take);
     }
 

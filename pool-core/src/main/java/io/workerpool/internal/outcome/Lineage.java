@@ -2,23 +2,33 @@ package io.workerpool.internal.outcome;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.ref.WeakReference;
+import io.workerpool.Submitter;
+import io.workerpool.internal.waiting.Runner;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A future that remembers which futures it waits for, so that a wait on it can be traced to a task. The overrides are
- * the methods that bring in a second future which must complete too.
+ * the methods that bring in a second future which must complete too, or an executor.
  */
 abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> {
 
+    /** A callback's task is near, and a finished chain that someone keeps can be long. */
+    private static final int FUTURES_SEARCHED = 64;
+
     /** One thread at a time writes it. Volatile: pairs with unfinishedSource() in a deadlock check. */
     private volatile @Nullable Link sources;
+
+    /** The start of the chain, since the stages in between can be collected. Set before this future is shared. */
+    private @Nullable Link root;
 
     /** Notes that this future waits for that one, if it is a pool's. */
     public final void needs(@Nullable CompletionStage<?> source) {
@@ -29,10 +39,45 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
         }
     }
 
+    final void derivesFrom(Lineage<?> parent) {
+        needs(parent);
+        root = parent.root == null ? sources : parent.root;
+    }
+
+    /** Returns the runner that is in the callbacks of this future, if it is a task's. */
+    @Nullable
+    Runner inCallbacks() {
+        return null;
+    }
+
+    /** Returns another runner that is in the callbacks of a task before this future, on its way to completing it. */
+    final @Nullable Runner completer(Runner waiter) {
+        Deque<Lineage<?>> open = new ArrayDeque<>();
+        open.add(this);
+        for (int searched = 0; searched < FUTURES_SEARCHED && !open.isEmpty(); searched++) {
+            Lineage<?> future = open.remove();
+            Runner runner = future.inCallbacks();
+            if (runner != null && runner != waiter) {
+                return runner;
+            }
+            addSources(future.root, open);
+            addSources(future.sources, open);
+        }
+        return null;
+    }
+
+    private static void addSources(@Nullable Link newest, Deque<Lineage<?>> found) {
+        for (Link link = newest; link != null; link = link.older) {
+            Lineage<?> source = link.source();
+            if (source != null) {
+                found.add(source);
+            }
+        }
+    }
+
     final @Nullable Lineage<?> unfinishedSource() {
         for (Link link = sources; link != null; link = link.older) {
-            WeakReference<Lineage<?>> target = link.target;
-            Lineage<?> source = target == null ? null : target.get();
+            Lineage<?> source = link.source();
             if (source != null && !source.isDone()) {
                 return source;
             }
@@ -53,7 +98,7 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
     @Override
     public <U> CompletableFuture<U> thenComposeAsync(
             Function<? super T, ? extends CompletionStage<U>> next, Executor executor) {
-        return composed(next, noted -> super.thenComposeAsync(noted, executor));
+        return composed(next, noted -> on(executor, via -> super.thenComposeAsync(noted, via)));
     }
 
     @Override
@@ -69,7 +114,7 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
     @Override
     public CompletableFuture<T> exceptionallyComposeAsync(
             Function<Throwable, ? extends CompletionStage<T>> next, Executor executor) {
-        return composed(next, noted -> super.exceptionallyComposeAsync(noted, executor));
+        return composed(next, noted -> on(executor, via -> super.exceptionallyComposeAsync(noted, via)));
     }
 
     @Override
@@ -89,7 +134,7 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
             CompletionStage<? extends U> other,
             BiFunction<? super T, ? super U, ? extends V> action,
             Executor executor) {
-        return needing(other, super.thenCombineAsync(other, action, executor));
+        return needing(other, on(executor, via -> super.thenCombineAsync(other, action, via)));
     }
 
     @Override
@@ -107,7 +152,7 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
     @Override
     public <U> CompletableFuture<Void> thenAcceptBothAsync(
             CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action, Executor executor) {
-        return needing(other, super.thenAcceptBothAsync(other, action, executor));
+        return needing(other, on(executor, via -> super.thenAcceptBothAsync(other, action, via)));
     }
 
     @Override
@@ -122,10 +167,58 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
 
     @Override
     public CompletableFuture<Void> runAfterBothAsync(CompletionStage<?> other, Runnable action, Executor executor) {
-        return needing(other, super.runAfterBothAsync(other, action, executor));
+        return needing(other, on(executor, via -> super.runAfterBothAsync(other, action, via)));
     }
 
-    private void add(Link link) {
+    @Override
+    public <U> CompletableFuture<U> thenApplyAsync(Function<? super T, ? extends U> action, Executor executor) {
+        return on(executor, via -> super.thenApplyAsync(action, via));
+    }
+
+    @Override
+    public CompletableFuture<Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
+        return on(executor, via -> super.thenAcceptAsync(action, via));
+    }
+
+    @Override
+    public CompletableFuture<Void> thenRunAsync(Runnable action, Executor executor) {
+        return on(executor, via -> super.thenRunAsync(action, via));
+    }
+
+    @Override
+    public <U> CompletableFuture<U> applyToEitherAsync(
+            CompletionStage<? extends T> other, Function<? super T, U> action, Executor executor) {
+        return on(executor, via -> super.applyToEitherAsync(other, action, via));
+    }
+
+    @Override
+    public CompletableFuture<Void> acceptEitherAsync(
+            CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
+        return on(executor, via -> super.acceptEitherAsync(other, action, via));
+    }
+
+    @Override
+    public CompletableFuture<Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action, Executor executor) {
+        return on(executor, via -> super.runAfterEitherAsync(other, action, via));
+    }
+
+    @Override
+    public CompletableFuture<T> whenCompleteAsync(BiConsumer<? super T, ? super Throwable> action, Executor executor) {
+        return on(executor, via -> super.whenCompleteAsync(action, via));
+    }
+
+    @Override
+    public <U> CompletableFuture<U> handleAsync(
+            BiFunction<? super T, Throwable, ? extends U> action, Executor executor) {
+        return on(executor, via -> super.handleAsync(action, via));
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyAsync(Function<Throwable, ? extends T> action, Executor executor) {
+        return on(executor, via -> super.exceptionallyAsync(action, via));
+    }
+
+    final void add(Link link) {
         link.older = sources;
         sources = link;
     }
@@ -143,28 +236,20 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
         Link link = new Link();
         CompletableFuture<U> derived = composition.apply(argument -> {
             CompletionStage<U> inner = next.apply(argument);
-            if (inner instanceof Lineage<?> lineage) {
-                link.to(lineage);
-            }
+            link.to(inner);
             return inner;
         });
         ((Lineage<U>) derived).add(link);
         return derived;
     }
 
-    private static final class Link {
-
-        /**
-         * Weak, or the end of an ever-growing chain of stages would keep all of it alive. Whatever will complete an
-         * unfinished source keeps that alive. Volatile: pairs with unfinishedSource().
-         */
-        volatile @Nullable WeakReference<Lineage<?>> target;
-
-        @Nullable
-        Link older;
-
-        void to(Lineage<?> source) {
-            target = new WeakReference<>(source);
+    private static <U> CompletableFuture<U> on(Executor executor, Function<Executor, CompletableFuture<U>> derivation) {
+        if (!(executor instanceof Submitter pool)) {
+            return derivation.apply(executor);
         }
+        Handover handover = new Handover(pool);
+        CompletableFuture<U> derived = derivation.apply(handover);
+        handover.belongsTo((Lineage<U>) derived);
+        return derived;
     }
 }

@@ -24,7 +24,7 @@ public class Stage<T extends @Nullable Object> extends Lineage<T> {
     @Override
     public final <U> CompletableFuture<U> newIncompleteFuture() {
         Stage<U> derived = new Stage<>(outcomes);
-        derived.needs(this);
+        derived.derivesFrom(this);
         return derived;
     }
 
@@ -90,13 +90,14 @@ public class Stage<T extends @Nullable Object> extends Lineage<T> {
 
     /** Returns at once on any other thread, which cannot be part of a pool's deadlock. */
     private void awaitOnRunner(Deadline deadline) throws InterruptedException {
-        if (Runner.current() == null) {
+        Runner runner = Runner.current();
+        if (runner == null) {
             return;
         }
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        try (Watch watch = Watch.begin(new FutureWait(this))) {
+        try (Watch watch = Watch.begin(new FutureWait(runner, this))) {
             while (!isDone() && !deadline.hasPassed()) {
                 try {
                     super.get(Math.min(watch.check(), deadline.remaining()), NANOSECONDS);

@@ -44,7 +44,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
 
     private volatile int state;
 
-    /** Published by the change to RUNNING, which pairs with the reads of the state in cancel() and obstacle(). */
+    /** Published by the change to RUNNING, which pairs with each reader's earlier read of the state. */
     private @Nullable Runner runner;
 
     // Published, like the body, by the queue's slot. Cleared when the wait is over, or they would pin the queue.
@@ -113,7 +113,6 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
             pause();
         }
         forget();
-        runner = null;
         // The body's interrupt is not meant for the callbacks.
         Thread.interrupted();
         outcomes.free(
@@ -121,6 +120,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         if (!cancelled) {
             publish(result, unfinished, failure);
         }
+        runner = null;
     }
 
     private void publish(@Nullable T result, @Nullable CompletableFuture<T> unfinished, @Nullable Throwable failure) {
@@ -162,13 +162,29 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         return super.cancel(false);
     }
 
-    /** A task that its cancellation has just interrupted must find its future cancelled. */
+    /**
+     * A cancellation has effects before it completes the future: it interrupts the task, or frees the last room of a
+     * pool that then terminates. Whoever has seen those must find the future done.
+     */
     @Override
-    public final boolean isCancelled() {
-        while (state >= CANCELLING && !isDone()) {
+    public final boolean isDone() {
+        while (!super.isDone()) {
+            if (state < WITHDRAWN) {
+                return false;
+            }
             pause();
         }
-        return super.isCancelled();
+        return true;
+    }
+
+    @Override
+    public final boolean isCancelled() {
+        return isDone() && super.isCancelled();
+    }
+
+    @Override
+    public final boolean isCompletedExceptionally() {
+        return isDone() && super.isCompletedExceptionally();
     }
 
     @Override
@@ -201,12 +217,18 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         return state == CHAINED;
     }
 
-    final boolean isWaiting() {
-        return state == WAITING;
+    @Override
+    final @Nullable Runner inCallbacks() {
+        return state == ENDING || state == CHAINED ? runner : null;
+    }
+
+    /** Tells whether the task still waits to start. If asked to take it out of the queue, tells whether it did. */
+    public final boolean isQueued(boolean take) {
+        return state == WAITING && (!take || leaveQueue());
     }
 
     /** Returns false if a worker has taken it. */
-    final boolean leaveQueue() {
+    private boolean leaveQueue() {
         Segment placed = segment;
         return placed != null && outcomes.queue.remove(this, placed, slot);
     }
