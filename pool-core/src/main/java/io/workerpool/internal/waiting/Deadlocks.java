@@ -61,9 +61,7 @@ final class Deadlocks {
         LOCK.lock();
         try {
             spare.places.spares--;
-            if (spare.waiter.standIn == spare) {
-                spare.waiter.standIn = null;
-            }
+            spare.lender.standIn = null;
             giveWayIfStuck(spare.waiter);
         } finally {
             LOCK.unlock();
@@ -120,15 +118,28 @@ final class Deadlocks {
     }
 
     private static boolean startSpare(Stuck stuck, Places places) {
-        Spare spare = new Spare(stuck.runner, stuck.watch.wait, places);
+        Runner lender = lender(stuck.runner, places);
+        if (lender == null) {
+            return false;
+        }
+        Spare spare = new Spare(stuck.runner, lender, stuck.watch.wait);
         if (!places.host.start(spare)) {
             return false;
         }
         places.spares++;
-        if (places == stuck.runner.places) {
-            stuck.runner.standIn = spare;
-        }
+        lender.standIn = spare;
         return true;
+    }
+
+    /** Picks whose place a spare takes: the waiter's, unless that is in another pool or lent already. */
+    private static @Nullable Runner lender(Runner waiter, Places places) {
+        if (waiter.places == places && waiter.standIn == null) {
+            return waiter;
+        }
+        return places.waiting.stream()
+                .filter(runner -> runner.standIn == null)
+                .findFirst()
+                .orElse(null);
     }
 
     private record Stuck(Runner runner, Watch watch, Obstacle obstacle) {}

@@ -12,7 +12,7 @@ public final class Runner implements Obstacle {
 
     final Places places;
 
-    /** 0 for a worker. A spare is one deeper than the runner whose place it has. */
+    /** 0 for a worker. A spare is one deeper than the runner that waits for its task. */
     final int depth;
 
     private final Thread thread = Thread.currentThread();

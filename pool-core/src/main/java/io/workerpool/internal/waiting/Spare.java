@@ -6,11 +6,14 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The errand of a spare thread: to run one awaited task in the place of the runner that waits for it. */
+/** The errand of a spare thread: to run one awaited task in the place of a runner that waits. */
 public final class Spare implements Wait {
 
     final Runner waiter;
     final Places places;
+
+    /** The runner whose place it has. In a ring, where the waiter is of another pool, this is not the waiter. */
+    final Runner lender;
 
     private final Wait wait;
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -18,10 +21,11 @@ public final class Spare implements Wait {
     /** Volatile: pairs with obstacle() on the thread that checks for a deadlock. */
     private volatile @Nullable Runner runner;
 
-    Spare(Runner waiter, Wait wait, Places places) {
+    Spare(Runner waiter, Runner lender, Wait wait) {
         this.waiter = waiter;
         this.wait = wait;
-        this.places = places;
+        this.lender = lender;
+        this.places = lender.places;
     }
 
     /** Runs on the new thread. The task stays queued until now, so a thread that fails to start loses nothing. */
