@@ -40,32 +40,29 @@ public final class Admission {
     /** Takes room within the submit timeout, or throws. */
     public void admit() {
         if (!room.tryTake()) {
-            admitUnless(Deadline.UNLIMITED, () -> false);
+            admitNext(Deadline.UNLIMITED, Batch.NONE);
         }
     }
 
     /** Takes room within {@code nanos}, or returns false. */
     public boolean tryAdmit(long nanos) {
-        if (room.tryTake() || await(Deadline.after(nanos), () -> false)) {
+        if (room.tryTake() || await(Deadline.after(nanos), Batch.NONE)) {
             return true;
         }
         rejected.increment();
         return false;
     }
 
-    /**
-     * As {@link #admit}, but returns false if {@code nanos} pass first or {@code giveUp} says so. Whatever makes that
-     * true must also unpark the caller.
-     */
-    public boolean admitUnless(long nanos, BooleanSupplier giveUp) {
+    /** As {@link #admit}, but returns false if {@code nanos} pass first or the batch is settled. */
+    public boolean admitNext(long nanos, Batch batch) {
         if (room.tryTake()) {
             return true;
         }
         Deadline deadline = Deadline.after(Math.min(nanos, submitTimeout));
-        if (await(deadline, giveUp)) {
+        if (await(deadline, batch)) {
             return true;
         }
-        if (giveUp.getAsBoolean() || (nanos < submitTimeout && deadline.hasPassed())) {
+        if (batch.isSettled() || (nanos < submitTimeout && deadline.hasPassed())) {
             return false;
         }
         throw counted(new PoolFullException(
@@ -94,14 +91,14 @@ public final class Admission {
     }
 
     /** Returns false only if the pool is still full. */
-    private boolean await(Deadline deadline, BooleanSupplier giveUp) {
+    private boolean await(Deadline deadline, Batch batch) {
         if (room.isClosedToCaller()) {
             throw refuseAsClosed();
         }
         if (deadline.limit() == 0 || !callerMayWait.getAsBoolean()) {
             return false;
         }
-        if (line.await(deadline, giveUp, warning)) {
+        if (line.await(deadline, batch, warning)) {
             return true;
         }
         if (room.isClosedToCaller()) {

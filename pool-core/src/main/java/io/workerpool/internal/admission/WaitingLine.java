@@ -69,24 +69,25 @@ public final class WaitingLine {
 
     /**
      * Waits for room and takes it. Returns false when the deadline passes, the pool closes, the thread is interrupted
-     * or {@code giveUp} says so; whatever makes that true must also unpark the thread.
+     * or its batch is settled.
      */
-    boolean await(Deadline deadline, BooleanSupplier giveUp, LongWaitWarning warning) {
+    boolean await(Deadline deadline, Batch earlier, LongWaitWarning warning) {
         if (first == null && spinner.spinUntil(hasRoom) && room.tryTake()) {
             return true;
         }
-        Waiter waiter = new Waiter(deadline.limit() == Deadline.UNLIMITED);
+        Waiter waiter = new Waiter(deadline.limit() == Deadline.UNLIMITED, earlier);
         LongWaitWarning.Timer warningTimer = warning.timer(deadline);
         try (Watch watch = Watch.begin(waiter)) {
             join(waiter);
             while (!tryTake(waiter)) {
+                // These two may park on a lock and use up a wake-up, so they come before the reasons to be woken.
+                long untilCheck = Math.min(watch.check(), warningTimer.check());
                 if (deadline.hasPassed()
                         || waiter.thread.isInterrupted()
                         || room.isClosedToCaller()
-                        || giveUp.getAsBoolean()) {
+                        || earlier.isSettled()) {
                     return false;
                 }
-                long untilCheck = Math.min(watch.check(), warningTimer.check());
                 park(waiter, Math.min(untilCheck, deadline.remaining()));
             }
             return true;
@@ -178,12 +179,14 @@ public final class WaitingLine {
 
         final Thread thread = Thread.currentThread();
         final boolean untimed;
+        final Batch earlier;
         boolean hasDozed;
 
         /** Volatile: pairs with tryTake(), when another runner found the deadlock. */
         volatile boolean allowedBeyondBound;
 
-        Waiter(boolean untimed) {
+        Waiter(boolean untimed, Batch earlier) {
+            this.earlier = earlier;
             this.untimed = untimed;
         }
 
@@ -192,6 +195,11 @@ public final class WaitingLine {
             Waiter ahead = first;
             int leftForOthers = ahead == null || ahead == this ? 0 : 1;
             return allowedBeyondBound || room.free() > leftForOthers || room.isClosedToAll() ? null : places;
+        }
+
+        @Override
+        public @Nullable Object queuedTask(Places pool, boolean take) {
+            return pool == places ? earlier.queuedTask(take) : null;
         }
 
         @Override
