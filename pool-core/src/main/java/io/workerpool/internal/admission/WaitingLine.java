@@ -142,11 +142,11 @@ public final class WaitingLine {
         lock.lock();
         try {
             waiters.add(waiter);
-            size = waiters.size();
             if (first == null) {
                 first = waiter;
                 room.setPromised(true);
             }
+            size = waiters.size();
         } finally {
             lock.unlock();
         }
