@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
@@ -105,6 +106,25 @@ class AdmissionTest extends PoolFixture {
 
         assertThat(resultOf(patient)).isTrue();
         resultOf(newcomers);
+    }
+
+    @Test
+    void freedPlaceIsKeptForTheFirstInLine() throws Exception {
+        Pool pool = pool(1, 0);
+        for (int round = 0; round < 50; round++) {
+            Gate first = gate();
+            Gate second = gate();
+            // No newcomer is quicker than a callback on the worker that has just freed the place.
+            CompletableFuture<Boolean> overtook =
+                    pool.submit(first::pass).thenApply(passed -> pool.tryAddTask(NOTHING));
+            Caller<Boolean> patient = waitingSubmitter(pool, () -> pool.tryAddTask(second::pass, FOREVER));
+
+            first.open();
+
+            assertThat(resultOf(overtook)).isFalse();
+            assertThat(resultOf(patient)).isTrue();
+            second.open();
+        }
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,6 +64,32 @@ class CancellationTest extends PoolFixture {
         gate.open();
         assertThat(statsOnceIdle(pool).cancelled()).isOne();
         assertThat(flagged.get() || gate.interrupts() == 1).isEqualTo(interrupt);
+    }
+
+    @Test
+    void interruptThatIsSlowToArriveDoesNotReachTheNextTask() throws Exception {
+        Gate first = gate();
+        Gate next = gate();
+        Pool pool = pool(
+                1,
+                1,
+                builder -> builder.threadFactory(body -> new Thread(body) {
+                    @Override
+                    public void interrupt() {
+                        // Lets the cancelled task end, and gives the next one time to start if the pool allows it.
+                        first.open();
+                        LockSupport.parkNanos(BRIEFLY.toNanos());
+                        super.interrupt();
+                    }
+                }));
+        CompletableFuture<Boolean> cancelled = pool.submit(first::pass);
+        CompletableFuture<Boolean> undisturbed = pool.submit(() -> next.pass() && !Thread.interrupted());
+        first.awaitArrivals(1);
+
+        cancelled.cancel(true);
+        next.open();
+
+        assertThat(resultOf(undisturbed)).isTrue();
     }
 
     @Test
