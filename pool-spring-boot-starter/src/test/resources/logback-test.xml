@@ -1,7 +1,7 @@
 <configuration>
   <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
     <encoder>
-      <pattern>%level %logger: %message%n</pattern>
+      <pattern>%level %logger [%X{order}]: %message%n</pattern>
     </encoder>
   </appender>
   <!-- Many tests fail a start on purpose. -->

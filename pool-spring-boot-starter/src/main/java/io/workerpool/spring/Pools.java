@@ -3,6 +3,7 @@ package io.workerpool.spring;
 import io.workerpool.Pool;
 import java.time.Duration;
 import java.util.List;
+import org.springframework.core.task.TaskDecorator;
 
 /** The application's pools: those from its settings, and its own {@link Pool} beans. */
 public interface Pools {
@@ -16,6 +17,14 @@ public interface Pools {
 
     /** Returns every pool, sorted by name. */
     List<Pool> all();
+
+    /**
+     * Applies {@code decorator} to every task submitted to that pool from now on. The decorated task runs inside the
+     * submitter's context, and the first decorator added runs outermost.
+     *
+     * @throws IllegalArgumentException if there is no such pool
+     */
+    void decorate(String name, TaskDecorator decorator);
 
     /**
      * Waits until all pools are idle together, so that work which one pool hands to another is waited for too.

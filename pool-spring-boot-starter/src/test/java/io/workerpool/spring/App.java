@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.workerpool.spring.advice.PooledAsyncAutoConfiguration;
 import io.workerpool.spring.config.PoolAutoConfiguration;
+import io.workerpool.spring.context.PoolContextAutoConfiguration;
 import io.workerpool.spring.metrics.PoolMetricsAutoConfiguration;
+import io.workerpool.spring.reactor.PoolReactorAutoConfiguration;
+import io.workerpool.spring.transaction.PoolTransactionAutoConfiguration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,11 +22,13 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
+import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.support.SpringFactoriesLoader;
+import org.springframework.web.client.RestClient;
 
 /** Starts a real Boot application, with only the starter and AOP configured unless a test asks for more. */
 final class App {
@@ -32,13 +37,21 @@ final class App {
         AopAutoConfiguration.class,
         PoolAutoConfiguration.class,
         PooledAsyncAutoConfiguration.class,
-        PoolMetricsAutoConfiguration.class
+        PoolMetricsAutoConfiguration.class,
+        PoolContextAutoConfiguration.class,
+        PoolReactorAutoConfiguration.class,
+        PoolTransactionAutoConfiguration.class
     })
     static class StarterOnly {}
 
-    // Boot 3 would set up web security on seeing the library that the tests need for method security.
+    // Boot 3 would set up web security and tracing on seeing libraries that the tests set up themselves.
     @EnableAutoConfiguration(
-            excludeName = {"org.springframework.boot.autoconfigure.security.servlet.SecurityAutoConfiguration"})
+            excludeName = {
+                "org.springframework.boot.autoconfigure.security.servlet.SecurityAutoConfiguration",
+                "org.springframework.boot.actuate.autoconfigure.tracing.BraveAutoConfiguration",
+                "org.springframework.boot.actuate.autoconfigure.tracing.NoopTracerAutoConfiguration",
+                "org.springframework.boot.actuate.autoconfigure.tracing.MicrometerTracingAutoConfiguration"
+            })
     static class Everything {}
 
     private final SpringApplication application;
@@ -81,6 +94,20 @@ final class App {
     App withSource(PropertySource<?> source) {
         environment.getPropertySources().addLast(source);
         return this;
+    }
+
+    App withInitializer(ApplicationContextInitializer<ConfigurableApplicationContext> initializer) {
+        application.addInitializers(initializer);
+        return this;
+    }
+
+    static String get(ConfigurableApplicationContext context, String path) {
+        return RestClient.create()
+                .get()
+                .uri("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + path)
+                .header("Accept-Language", "de-CH")
+                .retrieve()
+                .body(String.class);
     }
 
     App withWebServer() {

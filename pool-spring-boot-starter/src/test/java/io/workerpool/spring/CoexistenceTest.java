@@ -3,7 +3,9 @@ package io.workerpool.spring;
 import static io.workerpool.spring.AnnotationTest.thread;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.micrometer.context.ContextRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.workerpool.Pool;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -17,7 +19,6 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.client.RestClient;
 
 @ExtendWith(OutputCaptureExtension.class)
 class CoexistenceTest {
@@ -60,13 +61,7 @@ class CoexistenceTest {
                         Decoration.class, Existing.class, Injected.class, AnnotationTest.Calls.class)
                 .withWebServer()
                 .start()) {
-            String later = RestClient.create()
-                    .get()
-                    .uri(
-                            "http://127.0.0.1:{port}/later",
-                            context.getEnvironment().getProperty("local.server.port"))
-                    .retrieve()
-                    .body(String.class);
+            String later = App.get(context, "/later");
 
             assertThat(later).startsWith("decorated task-");
             assertThat(context.getBean(Existing.class).async().join()).startsWith("decorated task-");
@@ -78,6 +73,10 @@ class CoexistenceTest {
                             "executor.active applicationTaskExecutor",
                             "jvm.threads.live null",
                             "pool.queue.depth default");
+            assertThat(context.getBean(Pool.class).submit(MARK::get).join()).isNull();
+            assertThat(ContextRegistry.getInstance().getThreadLocalAccessors())
+                    .extracting(accessor -> accessor.getClass().getName())
+                    .noneMatch(name -> name.startsWith("io.workerpool") || name.contains("Slf4j"));
             assertThat(output).doesNotContain("BeanPostProcessorChecker");
         }
     }

@@ -8,6 +8,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LayoutTest {
 
@@ -30,6 +32,18 @@ class LayoutTest {
                 .definedBy(API + ".advice")
                 .layer("metrics")
                 .definedBy(API + ".metrics")
+                .layer("context")
+                .definedBy(API + ".context")
+                .layer("reactor")
+                .definedBy(API + ".reactor")
+                .layer("transaction")
+                .definedBy(API + ".transaction")
+                .whereLayer("context")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("reactor")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("transaction")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("api")
                 .mayNotAccessAnyLayer()
                 .whereLayer("advice")
@@ -40,7 +54,7 @@ class LayoutTest {
     }
 
     @Test
-    void onlyTheCoresPublicPackageAndRequiredLibrariesAreUsed() {
+    void onlyTheCoresPublicPackageAndKnownLibrariesAreUsed() {
         classes()
                 .should()
                 .onlyDependOnClassesThat()
@@ -51,18 +65,28 @@ class LayoutTest {
                         "org.jspecify..",
                         "org.aopalliance..",
                         "org.springframework..",
+                        "org.apache.commons.logging..",
+                        "reactor..",
                         "io.micrometer..")
                 .check(STARTER);
     }
 
-    @Test
-    void onlyTheMetricsPackageKnowsMicrometer() {
+    @ParameterizedTest
+    @CsvSource({
+        "io.micrometer.core, metrics",
+        "io.micrometer.context, context",
+        "io.micrometer.tracing, context",
+        "org.springframework.security, context",
+        "org.springframework.transaction, transaction",
+        "reactor, reactor"
+    })
+    void eachOptionalLibraryIsKnownToOnePackage(String library, String concern) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(API + ".metrics")
+                .resideOutsideOfPackage(API + "." + concern)
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("io.micrometer.core..")
+                .resideInAPackage(library + "..")
                 .check(STARTER);
     }
 }

@@ -10,19 +10,26 @@ import jakarta.validation.constraints.NotBlank;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.aspectj.lang.JoinPoint;
 import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
 import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.validation.annotation.Validated;
@@ -55,15 +62,29 @@ class NeighboursTest {
         }
 
         @PooledAsync
+        @Cacheable("prices")
+        public CompletableFuture<Integer> price(String item, AtomicInteger lookUps) {
+            return CompletableFuture.completedFuture(lookUps.incrementAndGet());
+        }
+
+        @PooledAsync
         public CompletableFuture<String> audited(String item) {
             return thread();
         }
     }
 
+    // An order ahead of the hand-over must not take the transaction away from the worker.
     @Aspect
     @EnableMethodSecurity
+    @EnableCaching
+    @EnableTransactionManagement(order = 0, proxyTargetClass = true)
     static class Audit {
         final List<String> lines = new CopyOnWriteArrayList<>();
+
+        @Bean
+        static CacheManager caches() {
+            return new ConcurrentMapCacheManager();
+        }
 
         @Before("execution(* io.workerpool.spring.NeighboursTest.Orders.audited(..)) && args(item)")
         void record(JoinPoint call, String item) {
@@ -127,6 +148,15 @@ class NeighboursTest {
         orders.audited("lamp").join();
 
         assertThat(context.getBean(Audit.class).lines).containsExactly("audited lamp on orders-1");
+    }
+
+    @Test
+    void aCachedResultSparesTheMethod() {
+        AtomicInteger lookUps = new AtomicInteger();
+
+        assertThat(orders.price("lamp", lookUps).join()).isOne();
+        assertThat(orders.price("lamp", lookUps).join()).isOne();
+        assertThat(orders.price("desk", lookUps).join()).isEqualTo(2);
     }
 
     private static void as(String role, Runnable body) {

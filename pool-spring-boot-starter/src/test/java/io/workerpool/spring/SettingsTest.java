@@ -38,6 +38,8 @@ class SettingsTest {
             queue_capacity    | -1         | whole number of at least 0
             minWorkers        | 100000     | Set min-workers to at most
             idle-timeout      | 30         | with a unit
+            shutdown-timeout  | 20         | with a unit
+            propagate-context | perhaps    | true or false
             idle-timeout      | soon       | with a unit
             submit-timeout    | 30         | with a unit
             submit-timeout    | -1s        | positive duration

@@ -9,9 +9,9 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 
 /**
- * Moves advice that ignores order values to the right side of the hand-over.
+ * Moves advice that belongs on one side, whatever its order, to that side of the hand-over.
  *
- * <p>Spring adds such advice at one end of a finished proxy, from ordered post-processors. This one has no order, and
+ * <p>Spring adds some of it at one end of a finished proxy, from ordered post-processors. This one has no order, and
  * so runs after them.
  */
 final class AdviceSorter implements BeanPostProcessor {
@@ -24,12 +24,14 @@ final class AdviceSorter implements BeanPostProcessor {
         WORKER
     }
 
-    // By name, since validation is optional and Framework 6 has no resilience package.
+    // By name, since the libraries are optional and Framework 6 has no resilience package.
     private static final Map<String, Place> PLACE_BY_PACKAGE = Map.of(
             // An invalid argument is the caller's mistake.
             "org.springframework.validation.beanvalidation.", Place.LAST_ON_CALLER,
             // On the caller, @Retryable and @ConcurrencyLimit would see the hand-over and never the method.
-            "org.springframework.resilience.", Place.FIRST_ON_WORKER);
+            "org.springframework.resilience.", Place.FIRST_ON_WORKER,
+            // Given an early order, a transaction would end on the caller before the method had begun.
+            "org.springframework.transaction.interceptor.", Place.WORKER);
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {

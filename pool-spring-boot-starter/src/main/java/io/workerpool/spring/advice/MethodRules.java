@@ -15,7 +15,7 @@ final class MethodRules {
     static void check(PooledMethod pooled) {
         checkInterceptable(pooled);
         Method method = pooled.method();
-        if (Handover.forReturnType(method.getReturnType()) == null) {
+        if (!Handovers.canReturn(method.getReturnType())) {
             throw pooled.mistake(
                     "returns " + method.getReturnType().getSimpleName(),
                     "Return void, Future, CompletionStage or CompletableFuture. To keep the method on the caller, move"

@@ -1,7 +1,6 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Pool;
-import io.workerpool.Submitter;
 import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.Names;
 import java.util.List;
@@ -20,7 +19,7 @@ final class PoolResolver {
         this.environment = environment;
     }
 
-    Submitter submitterFor(PooledMethod pooled) {
+    Pool poolFor(PooledMethod pooled) {
         String name = resolve(pooled.annotation().value(), pooled);
         List<Pool> known = pools.getObject().all();
         if (name.isEmpty() && known.size() == 1) {

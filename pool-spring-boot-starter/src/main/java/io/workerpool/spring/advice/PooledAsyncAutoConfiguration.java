@@ -3,6 +3,7 @@ package io.workerpool.spring.advice;
 import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import org.springframework.aop.config.AopConfigUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -31,8 +32,8 @@ public final class PooledAsyncAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PooledAdvisor workerPoolAdvisor(PoolResolver workerPoolResolver) {
-        return new PooledAdvisor(new PooledInterceptor(workerPoolResolver));
+    static PooledAdvisor workerPoolAdvisor(PoolResolver workerPoolResolver, ListableBeanFactory beans) {
+        return new PooledAdvisor(new PooledInterceptor(new Handovers(workerPoolResolver, beans)));
     }
 
     @Bean

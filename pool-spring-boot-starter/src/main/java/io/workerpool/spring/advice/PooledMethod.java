@@ -51,14 +51,15 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
                 .toList();
     }
 
-    PoolSetupException mistake(String problem, String remedy) {
+    String describe() {
         String parameters = Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)
                 .collect(joining(", "));
-        return new PoolSetupException(
-                "@PooledAsync method %s.%s(%s) %s."
-                        .formatted(beanClass.getName(), method.getName(), parameters, problem),
-                remedy);
+        return "@PooledAsync method %s.%s(%s)".formatted(beanClass.getName(), method.getName(), parameters);
+    }
+
+    PoolSetupException mistake(String problem, String remedy) {
+        return new PoolSetupException(describe() + " " + problem + ".", remedy);
     }
 
     private static Optional<PooledAsync> fromType(Method method, Class<?> beanClass) {

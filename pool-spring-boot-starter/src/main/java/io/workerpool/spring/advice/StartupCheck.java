@@ -56,7 +56,7 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
         }
         PoolResolver ready = beans.getBean(PoolResolver.class);
         resolver = ready;
-        checked.values().forEach(methods -> methods.forEach(ready::submitterFor));
+        checked.values().forEach(methods -> methods.forEach(ready::poolFor));
     }
 
     private List<PooledMethod> check(Class<?> type) {
@@ -66,7 +66,7 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
             methods.forEach(MethodRules::check);
             PoolResolver ready = resolver;
             if (ready != null) {
-                methods.forEach(ready::submitterFor);
+                methods.forEach(ready::poolFor);
             }
             checked.put(type, methods);
         }

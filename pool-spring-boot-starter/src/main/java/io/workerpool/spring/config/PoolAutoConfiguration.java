@@ -2,8 +2,8 @@ package io.workerpool.spring.config;
 
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.core.env.Environment;
 
 /** Makes a bean of each configured pool, and the {@link io.workerpool.spring.Pools} bean. */
 @AutoConfiguration
@@ -11,8 +11,8 @@ public final class PoolAutoConfiguration {
 
     // Bean names in the starter begin with "workerPool", to keep clear of the application's own.
     @Bean
-    static PoolRegistrar workerPoolRegistrar(Environment environment) {
-        return new PoolRegistrar(environment);
+    static PoolRegistrar workerPoolRegistrar(ConfigurableApplicationContext context) {
+        return new PoolRegistrar(context);
     }
 
     @Bean

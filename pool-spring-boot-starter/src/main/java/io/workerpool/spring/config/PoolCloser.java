@@ -2,29 +2,64 @@ package io.workerpool.spring.config;
 
 import io.workerpool.Pool;
 import java.time.Duration;
-import java.util.Set;
-import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
 
-/** Closes a pool when its bean is destroyed. It stands in for a destroy method, which cannot be given a grace. */
-final class PoolCloser implements DestructionAwareBeanPostProcessor {
+/**
+ * Drains the application's pools together when it closes.
+ *
+ * <p>Spring also stops lifecycle beans for {@code context.stop()}, a checkpoint or a paused test context, and starts
+ * them again later. A closed pool cannot reopen, so those leave the pools running.
+ */
+final class PoolCloser implements SmartLifecycle {
 
-    private static final Duration GRACE = Duration.ofSeconds(20);
+    /**
+     * After the web server, message listeners and schedulers, which hand work to pools. Before phase 0, where clients
+     * that tasks use, such as Redis connection factories, stop.
+     */
+    private static final int PHASE = 1;
 
-    private final Set<String> beansToClose;
+    private final ConfigurableApplicationContext context;
+    private final Map<Pool, Duration> open = new LinkedHashMap<>();
 
-    PoolCloser(Set<String> beansToClose) {
-        this.beansToClose = Set.copyOf(beansToClose);
+    PoolCloser(ConfigurableApplicationContext context) {
+        this.context = context;
+    }
+
+    synchronized void add(Pool pool, Duration grace) {
+        open.put(pool, grace);
+    }
+
+    void closeAll() {
+        Pool.closeTogether(takeOpen());
     }
 
     @Override
-    public boolean requiresDestruction(Object bean) {
-        return bean instanceof Pool;
-    }
+    public void start() {}
 
     @Override
-    public void postProcessBeforeDestruction(Object bean, String beanName) {
-        if (bean instanceof Pool pool && beansToClose.contains(beanName)) {
-            pool.close(GRACE);
+    public void stop() {
+        if (context.isClosed()) {
+            closeAll();
         }
+    }
+
+    /** Stays true after a mere stop, or Spring would pass over this bean in the close that follows. */
+    @Override
+    public synchronized boolean isRunning() {
+        return !open.isEmpty();
+    }
+
+    @Override
+    public int getPhase() {
+        return PHASE;
+    }
+
+    private synchronized Map<Pool, Duration> takeOpen() {
+        Map<Pool, Duration> taken = new LinkedHashMap<>(open);
+        open.clear();
+        return taken;
     }
 }

@@ -1,5 +1,7 @@
 package io.workerpool.spring.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.workerpool.Pool;
 import io.workerpool.spring.Pools;
 import java.time.Duration;
@@ -11,6 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.core.task.TaskDecorator;
 
 /** Knows every {@link Pool} bean by its pool's name, and stops the start if two share one. */
 final class PoolDirectory implements Pools, SmartInitializingSingleton {
@@ -42,6 +45,12 @@ final class PoolDirectory implements Pools, SmartInitializingSingleton {
     @Override
     public List<Pool> all() {
         return List.copyOf(byUniformName().values());
+    }
+
+    @Override
+    public void decorate(String name, TaskDecorator decorator) {
+        requireNonNull(decorator, "decorator");
+        get(name).addInterceptor(task -> new DecoratedTask(task, decorator));
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.workerpool.spring.config;
 
 import io.workerpool.Pool;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -12,7 +14,7 @@ import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
 import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.core.env.Environment;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /**
  * Defines a bean for each configured pool.
@@ -22,20 +24,24 @@ import org.springframework.core.env.Environment;
  */
 final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
 
-    private final Environment environment;
+    private final ConfigurableApplicationContext context;
 
-    PoolRegistrar(Environment environment) {
-        this.environment = environment;
+    PoolRegistrar(ConfigurableApplicationContext context) {
+        this.context = context;
     }
 
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
         boolean hasOwnPools = poolBeans((ConfigurableListableBeanFactory) registry).length > 0;
-        SettingsReader reader = new SettingsReader(environment);
+        SettingsReader reader = new SettingsReader(context.getEnvironment());
         Map<String, PoolSettings> pools = reader.instances();
         if (pools.isEmpty() && !hasOwnPools) {
             pools = Map.of(Names.DEFAULT_POOL, reader.settingsOf(Names.DEFAULT_POOL));
         }
+        ConfiguredPools configured = new ConfiguredPools(pools, reader.defaults());
+        RootBeanDefinition ofSettings = new RootBeanDefinition(ConfiguredPools.class, () -> configured);
+        ofSettings.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
+        registry.registerBeanDefinition("workerPoolSettings", ofSettings);
         pools.forEach((name, settings) -> {
             RootBeanDefinition definition = new RootBeanDefinition(Pool.class, () -> settings.build(name));
             definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
@@ -51,20 +57,31 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
         Set<String> beansToClose = new HashSet<>();
+        List<String> readyMade = new ArrayList<>();
         for (String bean : poolBeans(beanFactory)) {
             if (!beanFactory.containsBeanDefinition(bean)) {
+                readyMade.add(bean);
                 continue;
             }
             BeanDefinition definition = beanFactory.getBeanDefinition(bean);
             definition.setLazyInit(false);
             String destroyMethod = definition.getDestroyMethodName();
+            // An empty name is Spring's way to say that someone else closes the bean.
+            if (!"".equals(destroyMethod)) {
+                beansToClose.add(bean);
+            }
             // Spring would infer close(), which waits without limit. A method that the user named stays.
             if (destroyMethod == null || destroyMethod.equals(AbstractBeanDefinition.INFER_METHOD)) {
                 definition.setDestroyMethodName("");
-                beansToClose.add(bean);
             }
         }
-        beanFactory.addBeanPostProcessor(new PoolCloser(beansToClose));
+        PoolCloser closer = new PoolCloser(context);
+        beanFactory.registerSingleton("workerPoolCloser", closer);
+        PoolAdopter adopter = new PoolAdopter(beanFactory, beansToClose, closer);
+        // Added ahead of the proxy creator, to see the pools themselves and also those that are made early.
+        beanFactory.addBeanPostProcessor(adopter);
+        // Spring shows no post-processor an object that was registered as a singleton.
+        readyMade.forEach(bean -> adopter.postProcessAfterInitialization(beanFactory.getBean(bean), bean));
     }
 
     private static String[] poolBeans(ConfigurableListableBeanFactory beanFactory) {

@@ -15,12 +15,26 @@ import org.jspecify.annotations.Nullable;
  *     limit.
  * @param minWorkers Workers started up front and never retired, at most the capacity. The default is 0.
  * @param idleTimeout How long a worker stays idle before it retires, with a unit. The default is 60s.
+ * @param shutdownTimeout How long closing the application waits for the pool's work, with a unit. The default is 20s.
+ * @param propagateContext Whether the submitter's context goes with a task. The default is true.
  */
 public record PoolSettings(
-        int capacity, int queueCapacity, @Nullable Duration submitTimeout, int minWorkers, Duration idleTimeout) {
+        int capacity,
+        int queueCapacity,
+        @Nullable Duration submitTimeout,
+        int minWorkers,
+        Duration idleTimeout,
+        Duration shutdownTimeout,
+        boolean propagateContext) {
 
     static final PoolSettings BUILT_IN = new PoolSettings(
-            Math.max(8, Runtime.getRuntime().availableProcessors()), 1000, null, 0, Duration.ofMinutes(1));
+            Math.max(8, Runtime.getRuntime().availableProcessors()),
+            1000,
+            null,
+            0,
+            Duration.ofMinutes(1),
+            Duration.ofSeconds(20),
+            true);
 
     /** Returns these settings with those that {@code values} sets replaced. */
     PoolSettings with(SettingValues values) {
@@ -29,7 +43,9 @@ public record PoolSettings(
                 values.count(Setting.QUEUE_CAPACITY, 0, queueCapacity),
                 values.limit(Setting.SUBMIT_TIMEOUT, submitTimeout),
                 values.count(Setting.MIN_WORKERS, 0, minWorkers),
-                values.duration(Setting.IDLE_TIMEOUT, idleTimeout));
+                values.duration(Setting.IDLE_TIMEOUT, idleTimeout),
+                values.duration(Setting.SHUTDOWN_TIMEOUT, shutdownTimeout),
+                values.flag(Setting.PROPAGATE_CONTEXT, propagateContext));
     }
 
     Pool build(String name) {
@@ -37,7 +53,8 @@ public record PoolSettings(
                 .capacity(capacity)
                 .queueCapacity(queueCapacity)
                 .minWorkers(minWorkers)
-                .idleTimeout(idleTimeout);
+                .idleTimeout(idleTimeout)
+                .onFailure(SelfReportingFailure.handlerFor(name));
         if (submitTimeout != null) {
             builder.submitTimeout(submitTimeout);
         }

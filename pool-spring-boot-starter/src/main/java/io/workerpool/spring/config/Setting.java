@@ -13,7 +13,9 @@ enum Setting {
     QUEUE_CAPACITY,
     SUBMIT_TIMEOUT,
     MIN_WORKERS,
-    IDLE_TIMEOUT;
+    IDLE_TIMEOUT,
+    SHUTDOWN_TIMEOUT,
+    PROPAGATE_CONTEXT;
 
     String key() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

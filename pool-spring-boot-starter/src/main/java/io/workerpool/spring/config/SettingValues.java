@@ -5,6 +5,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.convert.ConversionException;
+import org.springframework.core.convert.support.DefaultConversionService;
 import org.springframework.core.env.Environment;
 import org.springframework.util.NumberUtils;
 
@@ -45,6 +47,19 @@ final class SettingValues {
     Duration duration(Setting setting, Duration inherited) {
         Entry entry = entry(setting);
         return entry == null ? inherited : parseDuration(entry, "");
+    }
+
+    boolean flag(Setting setting, boolean inherited) {
+        Entry entry = entry(setting);
+        if (entry == null) {
+            return inherited;
+        }
+        try {
+            return Boolean.TRUE.equals(
+                    DefaultConversionService.getSharedInstance().convert(text(entry), Boolean.class));
+        } catch (ConversionException notAFlag) {
+            throw invalid(entry, "true or false");
+        }
     }
 
     /** Reads a duration that may be {@code none}, so that one pool can lift a limit that the defaults set. */

@@ -42,6 +42,10 @@ final class SettingsReader {
         return instances;
     }
 
+    PoolSettings defaults() {
+        return defaults;
+    }
+
     PoolSettings settingsOf(String pool) {
         SettingValues values = new SettingValues(
                 sources.winners("pool.instances." + pool, entry -> settingOf(entry, pool)), environment);

@@ -1,0 +1,15 @@
+package io.workerpool.spring;
+
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bean of this type is told when a {@code void} {@link PooledAsync} method fails, in place of the log. It runs on the
+ * worker, with the call's context. For a call that is refused after a commit, it runs on the committing thread.
+ */
+@FunctionalInterface
+public interface PooledFailureHandler {
+
+    /** Handles one call's failure. What it throws is logged, along with the failure. */
+    void handle(Throwable failure, Method method, @Nullable Object[] arguments);
+}

@@ -1,0 +1,116 @@
+package io.workerpool.spring.context;
+
+import io.micrometer.context.ThreadLocalAccessor;
+import io.workerpool.Task;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The accessors in force at one moment, and the steps that move their values. Values sit in an array, by position.
+ *
+ * <p>The starter's own accessors come first. Their {@code restore()} is cheap and safe with no value set, so it is
+ * called without looking. The application's come from the global registry, which is only ever read: adding to it would
+ * change what Reactor and every other user of that registry carry.
+ */
+final class Accessors {
+
+    private static final Log LOG = LogFactory.getLog("io.workerpool");
+
+    private final List<ThreadLocalAccessor<?>> own;
+    private final Object[] registered;
+    private final ThreadLocalAccessor<Object>[] all;
+    private final int ownCount;
+    private final @Nullable Object[] noValues;
+
+    @SuppressWarnings("unchecked") // An accessor is only given values that it returned.
+    Accessors(List<ThreadLocalAccessor<?>> own, List<ThreadLocalAccessor<?>> registry) {
+        List<ThreadLocalAccessor<?>> snapshot = List.copyOf(registry);
+        List<Object> ownKeys = own.stream().map(ThreadLocalAccessor::key).toList();
+        this.own = List.copyOf(own);
+        this.ownCount = own.size();
+        this.registered = snapshot.toArray();
+        this.all = Stream.concat(own.stream(), snapshot.stream().filter(accessor -> !ownKeys.contains(accessor.key())))
+                .toArray(ThreadLocalAccessor[]::new);
+        this.noValues = new Object[all.length];
+    }
+
+    List<ThreadLocalAccessor<?>> own() {
+        return own;
+    }
+
+    /** Returns false once the registry has changed. It announces no change, so each submission has to look. */
+    boolean match(List<ThreadLocalAccessor<?>> registry) {
+        int index = 0;
+        for (Object accessor : registry) {
+            if (index == registered.length || accessor != registered[index++]) {
+                return false;
+            }
+        }
+        return index == registered.length;
+    }
+
+    @Nullable
+    Object[] noValues() {
+        return noValues;
+    }
+
+    @Nullable
+    Object[] capture() {
+        @Nullable Object[] values = new Object[all.length];
+        for (int index = 0; index < all.length; index++) {
+            Object value = all[index].getValue();
+            if (value != null && (index < ownCount || !LiveObjects.includes(value))) {
+                values[index] = value;
+            }
+        }
+        return values;
+    }
+
+    /** Runs the task with exactly these values, and leaves the thread with none. */
+    void run(Task task, @Nullable Object[] values) throws Exception {
+        // The last task's callbacks ran on this thread after its values were reset, and may have set some.
+        for (int index = all.length - 1; index >= 0; index--) {
+            if (values[index] == null) {
+                clear(index);
+            }
+        }
+        int reached = 0;
+        try {
+            for (; reached < all.length; reached++) {
+                Object value = values[reached];
+                if (value != null) {
+                    all[reached].setValue(value);
+                }
+            }
+            task.run();
+        } finally {
+            for (int index = all.length - 1; index >= 0; index--) {
+                reset(index, index < reached && values[index] != null);
+            }
+        }
+    }
+
+    private void reset(int index, boolean wasSet) {
+        try {
+            if (wasSet) {
+                all[index].restore();
+            } else {
+                clear(index);
+            }
+        } catch (Throwable failure) {
+            // The task has its outcome already, and the other values must still go.
+            LOG.error("Accessor " + all[index].getClass().getName() + " could not reset its value", failure);
+        }
+    }
+
+    private void clear(int index) {
+        if (index < ownCount) {
+            all[index].restore();
+        } else if (all[index].getValue() != null) {
+            all[index].setValue();
+        }
+    }
+}

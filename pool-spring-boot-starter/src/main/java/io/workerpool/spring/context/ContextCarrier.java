@@ -1,0 +1,94 @@
+package io.workerpool.spring.context;
+
+import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ThreadLocalAccessor;
+import io.workerpool.Pool;
+import io.workerpool.Task;
+import io.workerpool.TaskInterceptor;
+import io.workerpool.spring.config.CallerContext;
+import io.workerpool.spring.config.PoolExtension;
+import io.workerpool.spring.config.PoolSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the submitter's context for each task. Micrometer's snapshots would cost two hash maps a task. */
+final class ContextCarrier implements PoolExtension, CallerContext {
+
+    private final List<ThreadLocalAccessor<?>> registry =
+            ContextRegistry.getInstance().getThreadLocalAccessors();
+
+    @SuppressWarnings("ThreadLocalUsage") // One for each application, and set only during a submission.
+    private final ThreadLocal<@Nullable TaskInterceptor> kept = new ThreadLocal<>();
+
+    // Written under the lock. Volatile: pairs with the submitters' read in accessors().
+    private volatile Accessors accessors;
+
+    ContextCarrier(List<ThreadLocalAccessor<?>> own) {
+        accessors = new Accessors(own, registry);
+    }
+
+    /** Adds an accessor whose value is set after those of the starter's others, and reset before them. */
+    synchronized void addInnermost(ThreadLocalAccessor<?> accessor) {
+        add(accessors.own().size(), accessor);
+    }
+
+    synchronized void addOutermost(ThreadLocalAccessor<?> accessor) {
+        add(0, accessor);
+    }
+
+    @Override
+    public void applyTo(Pool pool, PoolSettings settings) {
+        pool.addInterceptor(settings.propagateContext() ? this::withSubmittersContext : this::withNoContext);
+    }
+
+    @Override
+    public Task bind(Task task) {
+        Accessors current = accessors();
+        @Nullable Object[] values = current.capture();
+        return () -> current.run(task, values);
+    }
+
+    @Override
+    public Executor keepForSubmissions() {
+        Accessors current = accessors();
+        @Nullable Object[] values = current.capture();
+        TaskInterceptor context = task -> () -> current.run(task, values);
+        return submission -> {
+            kept.set(context);
+            try {
+                submission.run();
+            } finally {
+                kept.remove();
+            }
+        };
+    }
+
+    private Task withSubmittersContext(Task task) {
+        TaskInterceptor earlier = kept.get();
+        return earlier == null ? bind(task) : earlier.intercept(task);
+    }
+
+    /** Still resets the values, or one task's user could become the next one's. */
+    private Task withNoContext(Task task) {
+        Accessors current = accessors();
+        return () -> current.run(task, current.noValues());
+    }
+
+    private Accessors accessors() {
+        Accessors current = accessors;
+        return current.match(registry) ? current : readRegistryAgain();
+    }
+
+    private synchronized Accessors readRegistryAgain() {
+        accessors = new Accessors(accessors.own(), registry);
+        return accessors;
+    }
+
+    private void add(int position, ThreadLocalAccessor<?> accessor) {
+        List<ThreadLocalAccessor<?>> own = new ArrayList<>(accessors.own());
+        own.add(position, accessor);
+        accessors = new Accessors(own, registry);
+    }
+}

@@ -1,0 +1,25 @@
+package io.workerpool.spring.context;
+
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.observation.contextpropagation.ObservationThreadLocalAccessor;
+
+/** Carries the current observation, and afterwards closes also the scopes that a task left open. */
+final class ObservationAccessor extends ObservationThreadLocalAccessor {
+
+    // All of Micrometer's registries share one current scope. The other constructor would replace its global accessor.
+    ObservationAccessor() {
+        super(ObservationRegistry.create());
+    }
+
+    @Override
+    public void restore() {
+        Observation.Scope scope = getObservationRegistry().getCurrentObservationScope();
+        while (scope != null) {
+            scope.close();
+            Observation.Scope next = getObservationRegistry().getCurrentObservationScope();
+            // A scope of someone's own making may not take itself away.
+            scope = next == scope ? null : next;
+        }
+    }
+}

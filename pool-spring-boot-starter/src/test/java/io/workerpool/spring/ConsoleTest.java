@@ -1,0 +1,60 @@
+package io.workerpool.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real JVMs, with few optional libraries or none. */
+class ConsoleTest {
+
+    private static final String REQUIRED = "classes|test-classes|pool-core-.*|commons-logging-.*"
+            + "|(spring-(core|jcl|beans|aop|expression|context|boot|boot-autoconfigure)|micrometer-(commons|observation))-\\d.*";
+
+    @TempDir
+    Path folder;
+
+    // Spring Security registers an accessor for Reactor, which is absent here.
+    @Test
+    void aProgramThatReturnsFromMainFinishesItsTaskAndExits() throws Exception {
+        assertThat(run(REQUIRED + "|context-propagation-.*|spring-security-(core|crypto)-.*", false, 0))
+                .contains("finished on default-1 in ko");
+    }
+
+    @Test
+    void withNoOptionalLibraryATaskRunsAndCanCallSystemExit() throws Exception {
+        assertThat(run(REQUIRED, true, 7)).contains("finished on default-1").doesNotContain("cut off");
+    }
+
+    private String run(String libraries, boolean exit, int expectedStatus) throws Exception {
+        List<String> classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> new File(entry).getName().matches(libraries))
+                .toList();
+        Path log = folder.resolve("output");
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        String.join(File.pathSeparator, classPath),
+                        ConsoleProgram.class.getName(),
+                        String.valueOf(exit))
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        try {
+            boolean exited = process.waitFor(100, TimeUnit.SECONDS);
+            String output = Files.readString(log);
+            assertThat(exited).as(output).isTrue();
+            assertThat(process.exitValue()).as(output).isEqualTo(expectedStatus);
+            return output;
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+}
