@@ -1,0 +1,91 @@
+package io.workerpool.internal.workers;
+
+import static io.workerpool.internal.workers.Wakeups.SPINNING;
+import static io.workerpool.internal.workers.Wakeups.WOKEN;
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import io.workerpool.internal.support.Deadline;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/**
+ * Interleaves a submitter with workers that are about to park. A worker keeps the one task that it takes, so each task
+ * needs a worker of its own, and a lost wake-up is a hang. Lincheck stops the clock: an idle timeout is either zero or
+ * never passes.
+ */
+@Isolated("Lincheck rewrites the classes of the whole JVM while it runs")
+@Timeout(value = 10, unit = MINUTES)
+class WakeupsLincheckTest {
+
+    private static final int INTERLEAVINGS = 400;
+
+    @Test
+    void aParkingWorkerMissesNoTask() {
+        Lincheck.runConcurrentTest(INTERLEAVINGS, () -> new Crew(1, Deadline.UNLIMITED).serve());
+    }
+
+    @Test
+    void aRetiringWorkerMissesNoTask() {
+        Lincheck.runConcurrentTest(INTERLEAVINGS, () -> new Crew(1, 0).serve());
+    }
+
+    @Test
+    void theLastSearcherWakesTheNextWorker() {
+        Lincheck.runConcurrentTest(INTERLEAVINGS, () -> new Crew(2, Deadline.UNLIMITED).serve());
+    }
+
+    /** The workers' loop without its spinning, which would never end on a stopped clock. */
+    private static final class Crew {
+
+        private final int capacity;
+        private final AtomicInteger waiting = new AtomicInteger();
+        private final CountDownLatch taken;
+        private final Wakeups wakeups;
+
+        Crew(int capacity, long idleTimeout) {
+            this.capacity = capacity;
+            this.taken = new CountDownLatch(capacity);
+            this.wakeups = new Wakeups(capacity, 0, idleTimeout, () -> waiting.get() > 0, () -> start(WOKEN));
+        }
+
+        void serve() {
+            wakeups.reserve();
+            start(0);
+            for (int task = 0; task < capacity; task++) {
+                waiting.incrementAndGet();
+                wakeups.signal();
+            }
+            try {
+                taken.await();
+            } catch (InterruptedException unexpected) {
+                throw new AssertionError(unexpected);
+            }
+            if (wakeups.alive() != capacity) {
+                throw new AssertionError(wakeups.alive() + " workers for " + capacity + " tasks");
+            }
+        }
+
+        private boolean start(int roles) {
+            new Thread(() -> work(roles)).start();
+            return true;
+        }
+
+        private void work(int firstRoles) {
+            int roles = firstRoles;
+            while (waiting.getAndUpdate(tasks -> Math.max(0, tasks - 1)) == 0) {
+                if (!wakeups.park(wakeups.startSpinning() ? roles | SPINNING : roles)) {
+                    return;
+                }
+                roles = WOKEN;
+            }
+            if (roles != 0) {
+                wakeups.stopSearching(roles);
+            }
+            taken.countDown();
+        }
+    }
+}
