@@ -167,5 +167,87 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- mvn -pl pool-core -Pjcstress verify -Djcstress="options" -->
+    <profile>
+      <id>jcstress</id>
+      <properties>
+        <!-- The quick mode: one set of JVM flags, and a second or so in each fork. -->
+        <jcstress>-jvmArgs -XX:+UseParallelGC -sc false -pth false -iters 2 -time 600</jcstress>
+        <jcstress.version>0.16</jcstress.version>
+        <skipTests>true</skipTests>
+        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/jcstress/generated-.*</error-prone>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jcstress</groupId>
+          <artifactId>jcstress-core</artifactId>
+          <version>${jcstress.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/jcstress</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jcstress-sources</id>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/jcstress/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <testIncludes>
+                    <include>io/workerpool/races/*.java</include>
+                  </testIncludes>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>${jcstress.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jcstress</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <!-- Some actors wait for each other, so on a busy host the default strides would time out. -->
+                  <commandlineArgs>-cp %classpath io.workerpool.races.Races -strideSize 32 -strideCount 8 ${jcstress}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,97 @@
+package io.workerpool.races;
+
+import static java.util.stream.Collectors.joining;
+
+import io.workerpool.internal.admission.Admission;
+import io.workerpool.internal.admission.Room;
+import io.workerpool.internal.admission.WaitingLine;
+import io.workerpool.internal.lifecycle.Lifecycle;
+import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.outcome.CallFuture;
+import io.workerpool.internal.outcome.Outcomes;
+import io.workerpool.internal.outcome.TaskFuture;
+import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Tally;
+import io.workerpool.internal.waiting.Places;
+import io.workerpool.internal.waiting.Runner;
+import io.workerpool.internal.waiting.Spare;
+import java.util.Arrays;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** The real parts of a pool that has room for one task and has taken it. There are no threads: the actors are those. */
+final class Parts {
+
+    private static final Bystander BYSTANDER = new Bystander();
+
+    final Tally tally = new Tally();
+    final Room room = new Room(1, tally);
+    final TaskQueue queue = new TaskQueue(2);
+
+    private final Places places = new Places(BYSTANDER);
+
+    final WaitingLine line = new WaitingLine(room, tally, places, 0);
+    final Admission admission = new Admission(room, line, Deadline.UNLIMITED, () -> true, BYSTANDER);
+    final Outcomes outcomes =
+            new Outcomes(BYSTANDER.name(), null, tally, line, queue, places, new Lifecycle(() -> false));
+
+    Parts() {
+        admission.admit();
+    }
+
+    <T> TaskFuture<T> enqueue(Callable<T> body) {
+        TaskFuture<T> future = new CallFuture<>(outcomes, body);
+        queue.offer(future, future);
+        return future;
+    }
+
+    /** Makes the calling thread a worker for one task, if there is one. */
+    void runNext() {
+        Runner runner = Runner.enterAsWorker(places);
+        if (queue.poll() instanceof TaskFuture<?> task && task.start(runner)) {
+            task.runAndEnd(0);
+        }
+    }
+
+    /** Lists every ending that was counted, so that one counted twice or never shows. */
+    String endings() {
+        return Arrays.stream(Ending.values())
+                .flatMap(ending -> Stream.generate(ending::name).limit(tally.count(ending)))
+                .collect(joining(" and "));
+    }
+
+    /** The rest of the pool, which only deadlocks and messages need. */
+    private static final class Bystander implements Places.Host, Admission.Status {
+
+        @Override
+        public String name() {
+            return "race";
+        }
+
+        @Override
+        public int capacity() {
+            return 1;
+        }
+
+        @Override
+        public boolean holdsOnly(int runners) {
+            return false;
+        }
+
+        @Override
+        public boolean start(Spare spare) {
+            return false;
+        }
+
+        @Override
+        public String describeCounts() {
+            return "";
+        }
+
+        @Override
+        public String describeWorkers() {
+            return "";
+        }
+    }
+}
