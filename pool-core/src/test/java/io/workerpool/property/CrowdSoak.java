@@ -24,9 +24,7 @@ class CrowdSoak {
     @Example
     @AddLifecycleHook(Harness.class)
     void servesEveryoneAndStaysFlat() throws InterruptedException {
-        long seed = Harness.seed();
-        System.out.println("seed = " + seed);
-        Random random = new Random(seed);
+        Random random = Harness.seededRandom();
         Footprint footprint = new Footprint(SUBMITTERS + SHAPE.capacity());
         try {
             for (int wave = 0; wave < FEWEST_WAVES || footprint.elapsed().compareTo(Footprint.soakTime()) < 0; wave++) {

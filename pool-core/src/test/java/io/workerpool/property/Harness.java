@@ -11,15 +11,18 @@ import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 /** Takes the seed from {@code -Dseed}, and mutes the warning that every close without grace would log. */
 final class Harness implements AroundPropertyHook {
 
-    /** Returns the seed that was asked for, or else a new one. */
-    static long seed() {
-        return Long.getLong("seed", new Random().nextLong());
+    private static final long SEED = Long.getLong("seed", new Random().nextLong());
+
+    /** For a soak, which draws its own scenarios. It prints the seed first, in case the run is cut short. */
+    static Random seededRandom() {
+        System.out.println("seed = " + SEED);
+        return new Random(SEED);
     }
 
     @Override
     public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property)
             throws Throwable {
-        context.attributes().setSeed(Long.toString(seed()));
+        context.attributes().setSeed(Long.toString(SEED));
         Logger log = Logger.getLogger("io.workerpool");
         Level level = log.getLevel();
         log.setLevel(Level.SEVERE);

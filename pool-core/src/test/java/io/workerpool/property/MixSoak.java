@@ -26,9 +26,7 @@ class MixSoak {
     @Example
     @AddLifecycleHook(Harness.class)
     void staysCorrectAndFlat() throws InterruptedException {
-        long seed = Harness.seed();
-        System.out.println("seed = " + seed);
-        Random random = new Random(seed);
+        Random random = Harness.seededRandom();
         RandomGenerator<Scenario> scenarios =
                 Scenario.any(Scenario.shapes(0, 1, 5, 300, 4_096)).generator(1000);
         Duration time = Footprint.soakTime();
