@@ -193,4 +193,20 @@ class CancellationTest extends PoolFixture {
             assertThat(future.isDone()).isTrue();
         }
     }
+
+    @Test
+    void aCallbackThatAStopRunsMayWaitForTheOtherTasksAndForThePool() throws Exception {
+        Pool pool = pool(1, 2);
+        occupy(pool);
+        CompletableFuture<Integer> first = pool.submit(() -> 1);
+        CompletableFuture<Integer> second = pool.submit(() -> 2);
+        CompletableFuture<Integer> callback = first.exceptionally(cancelled -> {
+            pool.close();
+            return second.join();
+        });
+
+        assertThat(resultOf(Caller.start(pool::shutdownNow))).hasSize(2);
+
+        assertThat(failureOf(callback)).isInstanceOf(CancellationException.class);
+    }
 }

@@ -114,4 +114,21 @@ class StatsTest extends PoolFixture {
 
         assertThat(resultOf(seen).succeeded()).isEqualTo(5);
     }
+
+    @Test
+    void tasksOnTheirWayToNewWorkersDoNotOverfillTheQueueGauge() {
+        Gate threads = gate();
+        Pool pool = pool(
+                3,
+                10,
+                builder -> builder.threadFactory(worker -> new Thread(() -> {
+                    threads.passIgnoringInterrupts();
+                    worker.run();
+                })));
+
+        while (pool.tryAddTask(NOTHING)) {}
+
+        assertThat(pool.stats().accepted()).isEqualTo(13);
+        assertThat(pool.queueDepth()).isEqualTo(10);
+    }
 }

@@ -67,4 +67,20 @@ class SubmitStageTest extends PoolFixture {
         assertThat(future.cancel(true)).isTrue();
         assertThat(future).isCancelled();
     }
+
+    @Test
+    void aLongChainOfReturnedFuturesCompletes() throws Exception {
+        Pool pool = pool(2, 10);
+        CompletableFuture<Integer> end = new CompletableFuture<>();
+        CompletableFuture<Integer> first = countDown(pool, 20_000, end);
+        statsOnceIdle(pool);
+
+        end.complete(7);
+
+        assertThat(first).isCompletedWithValue(7);
+    }
+
+    private static CompletableFuture<Integer> countDown(Pool pool, int steps, CompletableFuture<Integer> end) {
+        return pool.submitStage(() -> steps == 0 ? end : countDown(pool, steps - 1, end));
+    }
 }

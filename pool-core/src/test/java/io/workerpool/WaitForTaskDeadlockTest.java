@@ -278,4 +278,38 @@ class WaitForTaskDeadlockTest extends PoolFixture {
 
         assertThat(failureOf(parent)).hasRootCauseInstanceOf(InterruptedException.class);
     }
+
+    @Test
+    void aWaitForEitherStageStartsTheOneThatIsQueued() throws Exception {
+        Pool pool = pool(1, 10);
+        CompletableFuture<Integer> outside = pool.submitStage(CompletableFuture<Integer>::new);
+
+        CompletableFuture<Integer> parent = pool.submit(() ->
+                outside.applyToEither(pool.submit(() -> 2), value -> value).join());
+
+        assertThat(resultOf(parent)).isEqualTo(2);
+    }
+
+    @Test
+    void aWaitForOutsideWorkIsNoReasonToGiveWay() throws Exception {
+        Pool pool = pool(2, 2);
+        CompletableFuture<Integer> outside = new CompletableFuture<>();
+        CompletableFuture<Integer> stage = pool.submit(() -> 1).thenCompose(value -> outside);
+        statsOnceIdle(pool);
+        CompletableFuture<Integer> waiter = pool.submit(stage::join);
+        CompletableFuture<Void> producer = pool.submitTask(() -> {
+            for (int child = 0; child < 10; child++) {
+                pool.addTask(NOTHING);
+            }
+        });
+        eventually(() -> pool.stats().waitingSubmitters() > 0 || producer.isDone());
+
+        assertThat(pool.awaitIdle(BRIEFLY)).isFalse();
+        assertThat(pool.queueDepth()).isEqualTo(2);
+        assertThat(pool.stats().gaveWay()).isZero();
+
+        outside.complete(3);
+        assertThat(resultOf(waiter)).isEqualTo(3);
+        resultOf(producer);
+    }
 }

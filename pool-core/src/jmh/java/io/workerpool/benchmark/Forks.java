@@ -70,7 +70,8 @@ record Forks(Plan plan, Work work) {
                     .measurementIterations(1)
                     .measurementTime(TimeValue.seconds(3));
         }
-        return options.warmupIterations(plan.warmups())
+        // On a loaded host the JIT compiler gets a fraction of a core, and would still be at work in the measurement.
+        return options.warmupIterations(plan.warmups() * (row.loaded() ? 3 : 1))
                 .warmupTime(TimeValue.milliseconds(plan.iterationMillis()))
                 .measurementIterations(plan.iterations())
                 .measurementTime(TimeValue.milliseconds(plan.iterationMillis()));

@@ -33,7 +33,7 @@ record Plan(
 
                   --contenders a,b  who races (all that this JVM has): %s
                   --forks n         forks of each contender, taken in turn (5)
-                  --warmups n       warm-up iterations in a fork (2)
+                  --warmups n       warm-up iterations in a fork (2); three times as many on a loaded host
                   --iterations n    measured iterations in a fork (2)
                   --millis n        length of an iteration (400)
                   --csv file        where each fork's figures go (target/benchmark.csv); JMH's output goes to file.log

@@ -91,7 +91,7 @@ final class Closing {
         int running = stillRunning(wait).size();
         List<Runnable> waiting = engine.stop(Runner.current());
         for (Runnable task : waiting) {
-            // Nobody gets these back, so someone's own future that was given to execute() would never complete.
+            // Nobody gets these back, so a FutureTask that was given to execute() would never complete.
             if (task instanceof Future<?> future) {
                 future.cancel(false);
             }

@@ -56,8 +56,8 @@ final class Engine implements Places.Host, KeepAlive.Client {
         outcomes = new Outcomes(settings.name(), settings.onFailure(), tally, line, queue, places, lifecycle);
         roster = new Roster(outcomes);
         threads = new WorkerThreads(settings.name(), settings.threadFactory());
-        Workers.Limits limits =
-                new Workers.Limits(settings.capacity(), settings.minWorkers(), nanos(settings.idleTimeout()));
+        Workers.Limits limits = new Workers.Limits(
+                settings.capacity(), settings.queueCapacity(), settings.minWorkers(), nanos(settings.idleTimeout()));
         workers = new Workers(limits, queue, roster, threads, places, lifecycle);
         gauges = new Gauges(settings, room, tally, line, roster);
         admission = new Admission(room, line, nanos(settings.submitTimeout()), interceptors::callerMayWait, gauges);
@@ -119,9 +119,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
             }
         }
         // Last, because cancelling runs callbacks, which may be slow.
-        List<Runnable> handedBack = new ArrayList<>(entries.size());
-        entries.stream().map(outcomes::handBack).filter(Objects::nonNull).forEach(handedBack::add);
-        return handedBack;
+        return outcomes.handBack(entries);
     }
 
     /** Lets the JVM exit under tasks that ignored their interrupt. */

@@ -101,8 +101,10 @@ final class Gauges implements Admission.Status {
                 .collect(joining("", "\n  " + thread.getName() + " is " + thread.getState(), ""));
     }
 
+    /** Tasks beyond the queue's size are on their way to workers that are waking, unless the pool has given way. */
     private int depth(long taken, Roster.Census census) {
-        return (int) Math.max(0, Math.min(taken - leftQueue(census), Integer.MAX_VALUE));
+        long most = Math.max(settings.queueCapacity(), taken - tally.total() - settings.capacity());
+        return (int) Math.max(0, Math.min(Math.min(taken - leftQueue(census), most), Integer.MAX_VALUE));
     }
 
     private long leftQueue(Roster.Census census) {

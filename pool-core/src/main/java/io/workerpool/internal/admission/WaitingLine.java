@@ -23,15 +23,23 @@ public final class WaitingLine {
      * would cost the workers more than the tasks do, so it begins by dozing: it asks to be woken once half the queue
      * is free, and looks for itself after a millisecond. If there is still no room then, tasks are slow enough for a
      * wake-up not to matter, and it sleeps until the very next one ends.
+     *
+     * One that has just become first dozes too, if others have filled the pool again since. Taking the last free place
+     * would wake the next to do the same, and the submitters would go round in a convoy, one wake-up for every task.
      */
 
     private static final long DOZE_NANOS = 1_000_000;
+
+    /** Spinning for less room than this would take a processor from the workers for every few tasks. */
+    private static final int WORTH_SPINNING_FOR = 64;
+
+    private static final int LONGEST_PAUSE_NANOS = 500;
 
     private final Room room;
     private final Tally tally;
     private final Places places;
     private final int batch;
-    private final Spinner spinner = new Spinner(Long.getLong("p.room", 100));
+    private final Spinner spinner = new Spinner();
     private final BooleanSupplier hasRoom;
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -49,7 +57,7 @@ public final class WaitingLine {
         this.tally = tally;
         this.places = places;
         this.batch = Math.max(1, queueCapacity / 2);
-        this.hasRoom = () -> room.free() > 0;
+        this.hasRoom = () -> room.free() >= Math.min(batch, WORTH_SPINNING_FOR);
     }
 
     public int size() {
@@ -72,14 +80,18 @@ public final class WaitingLine {
      * or its batch is settled.
      */
     boolean await(Deadline deadline, Batch earlier, LongWaitWarning warning) {
-        if (first == null && spinner.spinUntil(hasRoom) && room.tryTake()) {
+        if (first == null && spinner.spinUntil(hasRoom, Math.min(batch, LONGEST_PAUSE_NANOS)) && room.tryTake()) {
             return true;
         }
         Waiter waiter = new Waiter(deadline.limit() == Deadline.UNLIMITED, earlier);
         LongWaitWarning.Timer warningTimer = warning.timer(deadline);
         try (Watch watch = Watch.begin(waiter)) {
             join(waiter);
-            while (!tryTake(waiter)) {
+            while (true) {
+                boolean doze = shouldDoze(waiter) && !deadline.hasPassed();
+                if (!doze && tryTake(waiter)) {
+                    return true;
+                }
                 // These two may park on a lock and use up a wake-up, so they come before the reasons to be woken.
                 long untilCheck = Math.min(watch.check(), warningTimer.check());
                 if (deadline.hasPassed()
@@ -88,9 +100,8 @@ public final class WaitingLine {
                         || earlier.isSettled()) {
                     return false;
                 }
-                park(waiter, Math.min(untilCheck, deadline.remaining()));
+                park(waiter, doze, Math.min(untilCheck, deadline.remaining()));
             }
-            return true;
         } finally {
             leave(waiter);
         }
@@ -116,26 +127,28 @@ public final class WaitingLine {
         return false;
     }
 
-    private void park(Waiter waiter, long nanos) {
+    private boolean shouldDoze(Waiter waiter) {
+        return waiter == first
+                && batch > 1
+                && !waiter.hasDozed
+                && room.everTaken() != waiter.takenWhenFirst
+                && room.free() <= batch / 4;
+    }
+
+    private void park(Waiter waiter, boolean doze, long nanos) {
+        waiter.hasDozed |= doze;
         if (waiter.allowedBeyondBound) {
             return;
         }
-        long limit = nanos;
         if (waiter == first) {
-            if (batch > 1 && !waiter.hasDozed) {
-                waiter.hasDozed = true;
-                limit = Math.min(nanos, DOZE_NANOS);
-                // Each stripe looks at the total often enough for the alarm to be at most half a batch late.
-                int skipMask = Integer.highestOneBit(Math.max(1, batch / (2 * Tally.STRIPES))) - 1;
-                alarm.set(new Alarm(waiter.thread, tally.total() + batch, skipMask));
-            } else {
-                alarm.set(new Alarm(waiter.thread, 0, 0));
-            }
-            if (room.free() > 0) {
+            // Each stripe looks at the total often enough for the alarm to be at most half a batch late.
+            int skipMask = doze ? Integer.highestOneBit(Math.max(1, batch / (2 * Tally.STRIPES))) - 1 : 0;
+            alarm.set(new Alarm(waiter.thread, doze ? tally.total() + batch : 0, skipMask));
+            if (room.free() >= (doze ? batch : 1)) {
                 return;
             }
         }
-        LockSupport.parkNanos(this, limit);
+        LockSupport.parkNanos(this, doze ? Math.min(nanos, DOZE_NANOS) : nanos);
     }
 
     private void join(Waiter waiter) {
@@ -160,6 +173,9 @@ public final class WaitingLine {
             size = waiters.size();
             if (first == waiter) {
                 next = waiters.isEmpty() ? null : waiters.iterator().next();
+                if (next != null) {
+                    next.takenWhenFirst = room.everTaken();
+                }
                 alarm.set(null);
                 first = next;
                 room.setPromised(next != null);
@@ -181,6 +197,9 @@ public final class WaitingLine {
         final boolean untimed;
         final Batch earlier;
         boolean hasDozed;
+
+        /** Published by the write that makes this waiter the first, which pairs with the read in shouldDoze(). */
+        long takenWhenFirst = -1;
 
         /** Volatile: pairs with tryTake(), when another runner found the deadlock. */
         volatile boolean allowedBeyondBound;

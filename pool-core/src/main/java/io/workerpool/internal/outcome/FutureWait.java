@@ -4,51 +4,77 @@ import io.workerpool.internal.waiting.Obstacle;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
 import io.workerpool.internal.waiting.Wait;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import org.jspecify.annotations.Nullable;
 
-/** A runner's wait for a future, traced back to the task that must end first. */
+/**
+ * A runner's wait for a future, traced back to a task that must end first. A wait that leads only to work outside the
+ * pools has no obstacle: it will end by itself, so it is no reason to give way.
+ */
 record FutureWait(Runner waiter, Stage<?> awaited) implements Wait {
 
-    /** Only ends the walk when stages are composed in a circle. */
-    private static final int LONGEST_CHAIN = 1_000_000;
+    /** Only ends the search when stages are composed in a circle. */
+    private static final int FUTURES_SEARCHED = 1_000_000;
+
+    private record Origin(Lineage<?> future, Obstacle obstacle) {}
 
     @Override
     public @Nullable Obstacle obstacle() {
-        Stage<?> origin = origin();
-        if (origin.isDone()) {
+        Origin origin = origin();
+        if (origin == null) {
             return null;
         }
-        if (origin instanceof TaskFuture<?> task && !task.isChained()) {
-            return task.obstacle();
+        if (origin.obstacle instanceof Places places && !(origin.future instanceof TaskFuture<?>)) {
+            // The other executor may have nothing to do with the pool. Only a stalled one is worth searching.
+            return places.isStalled() && queuedFunction(origin.future, false) != null ? places : null;
         }
-        // With no task left before it, a stage waits for its own function: in a callback, or somewhere in the pool.
-        Runner completer = origin.completer(waiter);
-        return completer == null ? origin.outcomes.places : completer;
+        return origin.obstacle;
     }
 
     @Override
     public @Nullable Object queuedTask(Places places, boolean take) {
-        Stage<?> origin = origin();
-        if (origin.isDone() || origin.outcomes.places != places) {
+        Origin origin = origin();
+        if (origin == null || origin.obstacle != places) {
             return null;
         }
-        if (origin instanceof TaskFuture<?> task) {
+        if (origin.future instanceof TaskFuture<?> task) {
             return task.isQueued(take) ? task : null;
         }
-        // As in thenApplyAsync(function, pool::execute). The JDK does not say whose it is, so take them in turn.
-        return origin.outcomes.queue.find(entry -> Entries.original(entry) instanceof AsynchronousCompletionTask, take);
+        return queuedFunction(origin.future, take);
     }
 
-    /** Returns the earliest unfinished future that the awaited one depends on, which may be itself. */
-    private Stage<?> origin() {
-        Stage<?> origin = awaited;
-        for (int step = 0; step < LONGEST_CHAIN && !origin.isDone(); step++) {
-            if (!(origin.unfinishedSource() instanceof Stage<?> source)) {
-                break;
+    private @Nullable Origin origin() {
+        Deque<Lineage<?>> open = new ArrayDeque<>();
+        open.add(awaited);
+        for (int searched = 0; searched < FUTURES_SEARCHED && !open.isEmpty(); searched++) {
+            Lineage<?> future = open.removeLast();
+            if (future.hasResult()) {
+                continue;
             }
-            origin = source;
+            Obstacle obstacle = null;
+            if (future instanceof TaskFuture<?> task && !task.isChained()) {
+                obstacle = task.obstacle();
+            } else if (!future.addUnfinishedSources(open)) {
+                obstacle = obstacleOfFunction(future);
+            }
+            if (obstacle != null) {
+                return new Origin(future, obstacle);
+            }
         }
-        return origin;
+        return null;
+    }
+
+    /** With no task left before it, a stage waits for its own function: in a callback, or in its pool's queue. */
+    private @Nullable Obstacle obstacleOfFunction(Lineage<?> stage) {
+        Runner completer = stage.completer(waiter);
+        return completer == null && stage.hasOtherExecutor ? ((Stage<?>) stage).outcomes.places : completer;
+    }
+
+    /** As from {@code thenApplyAsync(function, pool::execute)}. The JDK does not say whose it is, so any will do. */
+    private static @Nullable Object queuedFunction(Lineage<?> stage, boolean take) {
+        return ((Stage<?>) stage)
+                .outcomes.queue.find(entry -> Entries.original(entry) instanceof AsynchronousCompletionTask, take);
     }
 }

@@ -17,22 +17,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A future that remembers which futures it waits for, so that a wait on it can be traced to a task. The overrides are
- * the methods that bring in a second future which must complete too, or an executor.
+ * the methods that bring in a second future or an executor.
  */
 abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> {
 
     /** A callback's task is near, and a finished chain that someone keeps can be long. */
     private static final int FUTURES_SEARCHED = 64;
 
-    /** One thread at a time writes it. Volatile: pairs with unfinishedSource() in a deadlock check. */
+    /** One thread at a time writes it. Volatile: pairs with addUnfinishedSources() in a deadlock check. */
     private volatile @Nullable Link sources;
 
     /** The start of the chain, since the stages in between can be collected. Set before this future is shared. */
     private @Nullable Link root;
 
+    /** Whether its function goes to an executor that is not a pool, but may wrap one. Set before it is shared. */
+    boolean hasOtherExecutor;
+
     /** Notes that this future waits for that one, if it is a pool's. */
     public final void needs(@Nullable CompletionStage<?> source) {
-        if (source instanceof Lineage<?> lineage && !lineage.isDone()) {
+        if (source instanceof Lineage<?> lineage && !lineage.hasResult()) {
             Link link = new Link();
             link.to(lineage);
             add(link);
@@ -75,14 +78,21 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
         }
     }
 
-    final @Nullable Lineage<?> unfinishedSource() {
+    /** Adds the unfinished futures that this one waits for, the oldest last. Returns false if there are none. */
+    final boolean addUnfinishedSources(Deque<Lineage<?>> found) {
+        int before = found.size();
         for (Link link = sources; link != null; link = link.older) {
             Lineage<?> source = link.source();
-            if (source != null && !source.isDone()) {
-                return source;
+            if (source != null && !source.hasResult()) {
+                found.add(source);
             }
         }
-        return null;
+        return found.size() > before;
+    }
+
+    /** As {@code isDone}, but it never waits or runs callbacks, so the deadlock check can call it under its lock. */
+    final boolean hasResult() {
+        return super.isDone();
     }
 
     @Override
@@ -186,20 +196,51 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
     }
 
     @Override
+    public <U> CompletableFuture<U> applyToEither(CompletionStage<? extends T> other, Function<? super T, U> action) {
+        return needing(other, super.applyToEither(other, action));
+    }
+
+    @Override
+    public <U> CompletableFuture<U> applyToEitherAsync(
+            CompletionStage<? extends T> other, Function<? super T, U> action) {
+        return needing(other, super.applyToEitherAsync(other, action));
+    }
+
+    @Override
     public <U> CompletableFuture<U> applyToEitherAsync(
             CompletionStage<? extends T> other, Function<? super T, U> action, Executor executor) {
-        return on(executor, via -> super.applyToEitherAsync(other, action, via));
+        return needing(other, on(executor, via -> super.applyToEitherAsync(other, action, via)));
+    }
+
+    @Override
+    public CompletableFuture<Void> acceptEither(CompletionStage<? extends T> other, Consumer<? super T> action) {
+        return needing(other, super.acceptEither(other, action));
+    }
+
+    @Override
+    public CompletableFuture<Void> acceptEitherAsync(CompletionStage<? extends T> other, Consumer<? super T> action) {
+        return needing(other, super.acceptEitherAsync(other, action));
     }
 
     @Override
     public CompletableFuture<Void> acceptEitherAsync(
             CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
-        return on(executor, via -> super.acceptEitherAsync(other, action, via));
+        return needing(other, on(executor, via -> super.acceptEitherAsync(other, action, via)));
+    }
+
+    @Override
+    public CompletableFuture<Void> runAfterEither(CompletionStage<?> other, Runnable action) {
+        return needing(other, super.runAfterEither(other, action));
+    }
+
+    @Override
+    public CompletableFuture<Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action) {
+        return needing(other, super.runAfterEitherAsync(other, action));
     }
 
     @Override
     public CompletableFuture<Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action, Executor executor) {
-        return on(executor, via -> super.runAfterEitherAsync(other, action, via));
+        return needing(other, on(executor, via -> super.runAfterEitherAsync(other, action, via)));
     }
 
     @Override
@@ -245,7 +286,9 @@ abstract class Lineage<T extends @Nullable Object> extends CompletableFuture<T> 
 
     private static <U> CompletableFuture<U> on(Executor executor, Function<Executor, CompletableFuture<U>> derivation) {
         if (!(executor instanceof Submitter pool)) {
-            return derivation.apply(executor);
+            Lineage<U> derived = (Lineage<U>) derivation.apply(executor);
+            derived.hasOtherExecutor = true;
+            return derived;
         }
         Handover handover = new Handover(pool);
         CompletableFuture<U> derived = derivation.apply(handover);

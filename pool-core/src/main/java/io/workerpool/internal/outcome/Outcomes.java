@@ -8,6 +8,8 @@ import io.workerpool.internal.support.Log;
 import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.waiting.Places;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ public final class Outcomes {
     final TaskQueue queue;
     final Places places;
     final Lifecycle lifecycle;
-    final Spinner spinner = new Spinner(Long.getLong("p.future", 0));
+    final Spinner spinner = new Spinner();
 
     private final String poolName;
     private final Tally tally;
@@ -53,13 +55,23 @@ public final class Outcomes {
         free(stripe, Ending.SUCCEEDED);
     }
 
-    /** Cancels an entry that a stop took out of the queue. Returns null if someone else cancelled it first. */
-    public @Nullable Runnable handBack(Object entry) {
-        if (entry instanceof TaskFuture<?> future) {
-            return future.cancelWaiting() ? future : null;
+    /** Cancels the entries that a stop took out of the queue, and returns those that nobody else cancelled first. */
+    public List<Runnable> handBack(List<Object> entries) {
+        List<Runnable> handedBack = new ArrayList<>(entries.size());
+        List<TaskFuture<?>> futures = new ArrayList<>();
+        for (Object entry : entries) {
+            if (!(entry instanceof TaskFuture<?> future)) {
+                free(0, Ending.CANCELLED_WAITING);
+                handedBack.add(Entries.asRunnable(entry));
+            } else if (future.markCancelledIfWaiting()) {
+                futures.add(future);
+                handedBack.add(future);
+            }
         }
-        freeUnstarted(Ending.CANCELLED_WAITING);
-        return Entries.asRunnable(entry);
+        lifecycle.tryTerminate();
+        // Callbacks come last, because one may wait for another of these tasks, or for the pool to close.
+        futures.forEach(future -> future.cancel(false));
+        return handedBack;
     }
 
     /** Gives back the room of a task that no worker will see. */

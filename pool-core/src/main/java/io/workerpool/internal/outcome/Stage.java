@@ -57,17 +57,17 @@ public class Stage<T extends @Nullable Object> extends Lineage<T> {
     @SuppressWarnings("FutureReturnValueIgnored") // Its failure is the one that is passed on.
     final void follow(CompletableFuture<T> source) {
         needs(source);
-        source.whenComplete((result, failure) -> {
+        source.whenComplete((result, failure) -> Relay.run(() -> {
             if (failure == null) {
                 complete(result);
             } else {
                 completeExceptionally(failure);
             }
-        });
+        }));
     }
 
     private boolean doneAfterSpin() {
-        return isDone() || outcomes.spinner.spinUntil(this::isDone);
+        return isDone() || outcomes.spinner.spinUntil(this::isDone, 0);
     }
 
     private void joinOnRunner() {

@@ -26,7 +26,8 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
      *
      *   WAITING -> RUNNING -> ENDING                     the worker frees the room and completes the future
      *                         ENDING -> CHAINED          ... or leaves that to the stage that the body returned
-     *   WAITING -> WITHDRAWN                             the canceller does both
+     *   WAITING -> WITHDRAWN                             whoever completes it from outside does both
+     *              WITHDRAWN -> CANCELLED                the canceller has freed the room; anyone may complete it
      *              RUNNING -> CANCELLING -> CANCELLED    the canceller completes it; the worker frees the room later
      *
      * A worker does not leave a task while it is CANCELLING, so the interrupt cannot reach the next one.
@@ -140,8 +141,11 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
 
     @Override
     public final boolean cancel(boolean mayInterruptIfRunning) {
-        if (isDone() || cancelWaiting()) {
+        if (isDone()) {
             return isCancelled();
+        }
+        if (markCancelledIfWaiting()) {
+            return terminateAfter(isCancelled());
         }
         if (STATE.compareAndSet(this, RUNNING, CANCELLING)) {
             try {
@@ -169,10 +173,14 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     @Override
     public final boolean isDone() {
         while (!super.isDone()) {
-            if (state < WITHDRAWN) {
+            int current = state;
+            if (current < WITHDRAWN) {
                 return false;
+            } else if (current == CANCELLED) {
+                super.cancel(false);
+            } else {
+                pause();
             }
-            pause();
         }
         return true;
     }
@@ -202,9 +210,13 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     @Override
     public final void run() {}
 
-    /** Cancels the task if it has not started. */
-    final boolean cancelWaiting() {
-        return withdraw() && terminateAfter(super.cancel(false));
+    /** Cancels the task if it has not started, but leaves the callbacks to the first who asks whether it is done. */
+    final boolean markCancelledIfWaiting() {
+        if (!withdraw()) {
+            return false;
+        }
+        state = CANCELLED;
+        return true;
     }
 
     /** Returns the runner of the body, or the pool's places while it waits for one, or null once it is ending. */

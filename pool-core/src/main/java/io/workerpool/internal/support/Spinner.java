@@ -18,18 +18,16 @@ public final class Spinner {
     private static final long PROBE_NANOS = 60_000;
     private static final int LONGEST_GAP = 255;
 
-    private final long pauseNanos;
     private int gap;
     private int waitsToSkip;
     private boolean probe;
 
-    /** Leaves {@code pauseNanos} between looks, each of which takes a cache line from the thread that is waited for. */
-    public Spinner(long pauseNanos) {
-        this.pauseNanos = pauseNanos;
-    }
-
-    /** Returns true once the condition holds, or false if the caller should park. */
-    public boolean spinUntil(BooleanSupplier condition) {
+    /**
+     * Returns true once the condition holds, or false if the caller should park.
+     *
+     * @param pauseNanos the time before each look, since a look takes a cache line from the thread that is waited for
+     */
+    public boolean spinUntil(BooleanSupplier condition, long pauseNanos) {
         if (!USEFUL) {
             return false;
         }

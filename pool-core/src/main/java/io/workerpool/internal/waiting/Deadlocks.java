@@ -18,7 +18,8 @@ final class Deadlocks {
      * A runner is stuck when no path from it reaches anything that moves.
      *
      * Starting an awaited task is preferred to adding one beyond the bound, because it makes the backlog smaller.
-     * Spares start in one pool at a time: the runners of that pool stay stuck meanwhile, so its capacity holds.
+     * Spares start in one pool at a time: the runners of that pool stay stuck meanwhile, so its capacity holds, unless
+     * a timeout, an interrupt or a cancellation ends a wait while its spare still runs.
      *
      * Rings span pools, so there is one lock for all. Only runners that are about to park ever take it.
      */

@@ -5,6 +5,7 @@ import static io.workerpool.internal.workers.Wakeups.WOKEN;
 
 import io.workerpool.internal.lifecycle.Lifecycle;
 import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.outcome.TaskFuture;
 import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
@@ -16,22 +17,31 @@ import org.jspecify.annotations.Nullable;
 /** The life of a pool's threads: take a task and run it, or else spin, park and in the end retire. */
 public final class Workers {
 
-    /** How many workers there may be, how many stay, and for how many nanoseconds the others stay idle. */
-    public record Limits(int capacity, int minWorkers, long idleTimeout) {}
+    /** The pool's settings, with the timeout in nanoseconds. */
+    public record Limits(int capacity, int queueCapacity, int minWorkers, long idleTimeout) {}
+
+    /**
+     * A worker that has caught up with a stream of tasks lets a few gather before it looks again, or it would fight the
+     * submitter for the cache line of every slot. The pause is a nanosecond for each slot, so that a short queue does
+     * not fill meanwhile. There is none after a task with a future, whose submitter may be waiting for each in turn.
+     */
+    private static final int LONGEST_PAUSE_NANOS = 1000;
 
     private final TaskQueue queue;
+    private final int streamPauseNanos;
     private final Roster roster;
     private final WorkerThreads threads;
     private final Places places;
     private final Lifecycle lifecycle;
     private final BooleanSupplier hasTasks;
     private final Wakeups wakeups;
-    private final Spinner spinner = new Spinner(Long.getLong("p.work", 100));
+    private final Spinner spinner = new Spinner();
     private final AtomicInteger spares = new AtomicInteger();
 
     public Workers(
             Limits limits, TaskQueue queue, Roster roster, WorkerThreads threads, Places places, Lifecycle lifecycle) {
         this.queue = queue;
+        this.streamPauseNanos = Math.min(limits.queueCapacity, LONGEST_PAUSE_NANOS);
         this.roster = roster;
         this.threads = threads;
         this.places = places;
@@ -115,6 +125,7 @@ public final class Workers {
         private int roles;
 
         private boolean retired;
+        private boolean ranFuture;
 
         Worker(int roles) {
             this.roles = roles;
@@ -146,6 +157,7 @@ public final class Workers {
             if (roles != 0) {
                 wakeups.stopSearching(giveUpRoles());
             }
+            ranFuture = entry instanceof TaskFuture<?>;
             desk.run(entry);
             return true;
         }
@@ -153,7 +165,7 @@ public final class Workers {
         private void awaitTask() {
             if ((roles & SPINNING) != 0 || wakeups.startSpinning()) {
                 roles |= SPINNING;
-                if (spinner.spinUntil(hasTasks)) {
+                if (spinner.spinUntil(hasTasks, ranFuture ? 0 : streamPauseNanos)) {
                     return;
                 }
             }
