@@ -103,7 +103,7 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
     /**
      * Refuses new tasks, interrupts running ones, and takes out those that wait. They count as cancelled.
      *
-     * @return in queue order: each runnable given to {@code execute}, an adapter for each {@link Task}, and each
+     * @return the queue in order, and then what was held back: each runnable given to {@code execute}, an adapter for each {@link Task}, and each
      *     future, already cancelled
      */
     @Override

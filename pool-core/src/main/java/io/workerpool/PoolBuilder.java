@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.internal.Settings;
 import io.workerpool.internal.WorkerPool;
+import io.workerpool.internal.support.VirtualThreads;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,7 +21,12 @@ public final class PoolBuilder {
     private int queueCapacity = 1000;
     private int minWorkers;
     private Duration idleTimeout = Duration.ofSeconds(60);
+    private Threads threads = Threads.PLATFORM;
     private @Nullable Duration submitTimeout;
+    private Duration queueTimeout = Duration.ZERO;
+    private Duration runTimeout = Duration.ZERO;
+    private Retry retry = Retry.attempts(1);
+    private Settings.@Nullable Rate rate;
     private @Nullable Consumer<Throwable> onFailure;
     private @Nullable ThreadFactory threadFactory;
 
@@ -71,7 +77,44 @@ public final class PoolBuilder {
         return this;
     }
 
-    /** Sets who is told, on the worker, when a task that has no future fails. The default logs the failure once. */
+    /** Sets the tasks' {@linkplain Submitter#withQueueTimeout queue timeout}. The default, zero, means none. */
+    public PoolBuilder queueTimeout(Duration queueTimeout) {
+        this.queueTimeout = notNegative("queueTimeout", queueTimeout);
+        return this;
+    }
+
+    /** Sets the tasks' {@linkplain Submitter#withRunTimeout run timeout}. The default, zero, means none. */
+    public PoolBuilder runTimeout(Duration runTimeout) {
+        this.runTimeout = notNegative("runTimeout", runTimeout);
+        return this;
+    }
+
+    /** Sets how failing tasks are {@linkplain Submitter#withRetry tried again}. By default they are not. */
+    public PoolBuilder retry(Retry retry) {
+        this.retry = requireNonNull(retry, "retry");
+        return this;
+    }
+
+    /** Lets at most {@code starts} attempts start in any window of {@code period}. By default there is no limit. */
+    public PoolBuilder rateLimit(int starts, Duration period) {
+        check(starts >= 1, "rateLimit's starts", "at least 1", starts);
+        check(requireNonNull(period, "period").compareTo(Duration.ZERO) > 0, "rateLimit's period", "positive", period);
+        this.rate = new Settings.Rate(starts, period);
+        return this;
+    }
+
+    /** Sets the kind of the workers' threads. The default is {@link Threads#PLATFORM}. */
+    public PoolBuilder threads(Threads threads) {
+        check(
+                requireNonNull(threads, "threads") == Threads.PLATFORM || VirtualThreads.AVAILABLE,
+                "threads",
+                "PLATFORM on Java " + Runtime.version().feature() + " (virtual threads need Java 21)",
+                threads);
+        this.threads = threads;
+        return this;
+    }
+
+    /** Sets who is told when a task that has no future fails or times out. The default logs the failure once. */
     public PoolBuilder onFailure(Consumer<Throwable> onFailure) {
         this.onFailure = requireNonNull(onFailure, "onFailure");
         return this;
@@ -89,19 +132,28 @@ public final class PoolBuilder {
     /** Builds the pool, and starts its {@link #minWorkers}. */
     public Pool build() {
         check(minWorkers <= capacity, "minWorkers", "at most the capacity of " + capacity, minWorkers);
+        check(threadFactory == null || threads == Threads.PLATFORM, "threads", "left to the threadFactory", threads);
         return WorkerPool.start(new Settings(
-                name, capacity, queueCapacity, minWorkers, idleTimeout, submitTimeout, onFailure, threadFactory));
+                name,
+                capacity,
+                queueCapacity,
+                minWorkers,
+                idleTimeout,
+                threads,
+                submitTimeout,
+                queueTimeout,
+                runTimeout,
+                retry,
+                rate,
+                onFailure,
+                threadFactory));
     }
 
     private Duration notNegative(String setting, Duration value) {
-        check(!requireNonNull(value, setting).isNegative(), setting, "zero or more", value);
-        return value;
+        return Settings.notNegative(name, setting, value);
     }
 
     private void check(boolean valid, String setting, String allowed, Object value) {
-        if (!valid) {
-            throw new IllegalArgumentException(
-                    setting + " must be " + allowed + ", but was " + value + " (pool '" + name + "')");
-        }
+        Settings.check(name, valid, setting, allowed, value);
     }
 }

@@ -6,10 +6,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where tasks are handed in.
+ * Where tasks are handed in. The {@code with} methods return cheap, immutable views of the same pool, in any combination.
  *
  * <p>Every method but {@code tryAddTask} waits while the pool is full, for at most its submit timeout. A refusal is a
  * {@link RejectedExecutionException}, and a refused task never runs:
@@ -51,4 +52,44 @@ public interface Submitter extends Executor {
      */
     <T extends @Nullable Object> CompletableFuture<T> submitStage(
             Callable<? extends @Nullable CompletionStage<T>> task);
+
+    /**
+     * Returns a view whose tasks run one at a time, in the order accepted, with all other tasks of an equal key. A task
+     * that waits for its key holds room but no worker, and it keeps the key through its retries.
+     */
+    Submitter withKey(Object key);
+
+    /** As {@link #withKey(Object)}, but tasks start in order, each once fewer than its {@code limit} have the key. */
+    Submitter withKey(Object key, int limit);
+
+    /** Returns a view whose tasks have that priority. A key's order comes before priority. */
+    Submitter withPriority(Priority priority);
+
+    /**
+     * Returns a view whose tasks fail with a {@link java.util.concurrent.TimeoutException} if they have not first
+     * started that long after they were accepted. Zero means no limit. It does not apply to {@code execute}.
+     */
+    Submitter withQueueTimeout(Duration limit);
+
+    /**
+     * Returns a view whose tasks are interrupted when an attempt has run that long, and fail with a {@link
+     * java.util.concurrent.TimeoutException}. A task keeps its worker and its key until it returns. Zero means no limit.
+     */
+    Submitter withRunTimeout(Duration limit);
+
+    /** Returns a view whose failing tasks are tried again. It does not apply to {@code execute}. */
+    Submitter withRetry(Retry retry);
+
+    /** Returns a new, empty group of tasks. Close it, best with try-with-resources. */
+    <T extends @Nullable Object> TaskGroup<T> group();
+
+    /**
+     * Returns the results of {@code work} on each item, in the items' order, worked out in parallel. It is lazy, so
+     * {@code items} may be endless: the thread that reads the results reads ahead by at most the pool's bound.
+     *
+     * <p>The first failure cancels and interrupts the tasks in flight, and is thrown as the cause of a {@link
+     * java.util.concurrent.CompletionException}. Closing the returned stream cancels them too, and closes {@code items}.
+     */
+    <T extends @Nullable Object, R extends @Nullable Object> Stream<R> map(
+            Stream<T> items, Mapper<? super T, ? extends R> work);
 }

@@ -8,8 +8,8 @@ public interface TaskInterceptor {
      * Called on the submitter's thread, before it waits for room. What it throws reaches the submitter, and the task
      * is not accepted.
      *
-     * @return what the worker runs instead. It should run {@code task} once, on that thread; what it throws fails the
-     *     task
+     * @return what the worker runs instead. It is run for each attempt, and should then run {@code task} once, on that
+     *     thread; what it throws fails the attempt
      */
     Task intercept(Task task);
 

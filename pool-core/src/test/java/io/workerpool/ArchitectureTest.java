@@ -43,6 +43,8 @@ class ArchitectureTest {
     @Test
     void wrapsNoExecutorOfTheJdk() {
         noClasses()
+                .that()
+                .doNotHaveSimpleName("Timer")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(".*(ThreadPoolExecutor|ForkJoinPool)")

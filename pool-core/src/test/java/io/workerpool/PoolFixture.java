@@ -154,7 +154,7 @@ abstract class PoolFixture {
                 .as("%s terminates", pool)
                 .isTrue();
         PoolStats stats = pool.stats();
-        assertThat(stats.succeeded() + stats.failed() + stats.cancelled())
+        assertThat(stats.succeeded() + stats.failed() + stats.timedOut() + stats.cancelled())
                 .as("outcomes in %s", stats)
                 .isEqualTo(stats.accepted());
         assertThat(stats.busyWorkers() + stats.queueDepth())

@@ -1,16 +1,21 @@
 package io.workerpool.internal;
 
+import static io.workerpool.internal.SharedTimer.TIMER;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.workerpool.Priority;
 import io.workerpool.internal.admission.Admission;
 import io.workerpool.internal.admission.Room;
 import io.workerpool.internal.admission.WaitingLine;
 import io.workerpool.internal.lifecycle.KeepAlive;
 import io.workerpool.internal.lifecycle.Lifecycle;
 import io.workerpool.internal.lifecycle.Lifecycle.State;
-import io.workerpool.internal.ordering.Placed;
-import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.ordering.Backlog;
+import io.workerpool.internal.ordering.RateLimit;
 import io.workerpool.internal.outcome.Outcomes;
+import io.workerpool.internal.outcome.Policy;
+import io.workerpool.internal.outcome.TaskFuture;
+import io.workerpool.internal.outcome.TrackedTask;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.Ending;
 import io.workerpool.internal.support.Tally;
@@ -22,7 +27,6 @@ import io.workerpool.internal.workers.Roster;
 import io.workerpool.internal.workers.WorkerThreads;
 import io.workerpool.internal.workers.Workers;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +36,10 @@ final class Engine implements Places.Host, KeepAlive.Client {
 
     final Settings settings;
     final Interceptors interceptors = new Interceptors();
-    final TaskQueue queue = new TaskQueue();
     final Places places = new Places(this);
     final Lifecycle lifecycle = new Lifecycle(this::hasNothingLeft);
     final Admission admission;
+    final Backlog backlog;
     final Outcomes outcomes;
     final Roster roster;
     final Workers workers;
@@ -53,22 +57,33 @@ final class Engine implements Places.Host, KeepAlive.Client {
         Tally tally = new Tally();
         room = new Room((long) settings.capacity() + settings.queueCapacity(), tally);
         WaitingLine line = new WaitingLine(room, tally, places, settings.queueCapacity());
-        outcomes = new Outcomes(settings.name(), settings.onFailure(), tally, line, queue, places, lifecycle);
+        Settings.Rate rate = settings.rate();
+        RateLimit rateLimit =
+                rate == null ? null : new RateLimit(rate.starts(), nanos(rate.period()), TIMER, this::signal);
+        backlog = new Backlog(rateLimit, TIMER, this::signal);
+        outcomes = new Outcomes(settings.name(), settings.onFailure(), tally, line, backlog, TIMER, places, lifecycle);
         roster = new Roster(outcomes);
-        threads = new WorkerThreads(settings.name(), settings.threadFactory());
+        threads = new WorkerThreads(settings.name(), settings.threads(), settings.threadFactory());
         Workers.Limits limits = new Workers.Limits(
                 settings.capacity(), settings.queueCapacity(), settings.minWorkers(), nanos(settings.idleTimeout()));
-        workers = new Workers(limits, queue, roster, threads, places, lifecycle);
-        gauges = new Gauges(settings, room, tally, line, roster);
+        workers = new Workers(limits, backlog, roster, threads, places, lifecycle);
+        gauges = new Gauges(settings, room, tally, line, backlog, roster);
         admission = new Admission(room, line, nanos(settings.submitTimeout()), interceptors::callerMayWait, gauges);
     }
 
     /** Queues an entry that has been admitted, or gives its room back and refuses it. */
-    void enqueue(Object entry, @Nullable Placed placed) {
+    void enqueue(Object entry, Policy policy) {
+        boolean tracked = policy.needsTracking();
         boolean queued;
         try {
             keepAlive.hold();
-            queued = queue.offer(entry, placed);
+            if (entry instanceof TaskFuture<?> future) {
+                queued = future.enterBacklog(tracked || policy.priority() != Priority.NORMAL ? policy : null);
+            } else if (tracked) {
+                queued = new TrackedTask(outcomes, entry).enterBacklog(policy);
+            } else {
+                queued = backlog.lanes.offer(entry, null, policy.priority());
+            }
         } catch (Throwable failure) {
             outcomes.freeUnstarted(Ending.REFUSED);
             throw admission.refuse("could not take a task", failure);
@@ -77,13 +92,14 @@ final class Engine implements Places.Host, KeepAlive.Client {
             outcomes.freeUnstarted(Ending.REFUSED);
             throw admission.refuseAsClosed();
         }
-        if (!workers.signal()) {
+        // A tracked task has a key or a timer by now, so it stays accepted, and waits for the next try.
+        if (!workers.signal() && !tracked) {
             refuseIfNobodyWillRun(entry);
         }
     }
 
     private void refuseIfNobodyWillRun(Object entry) {
-        if (workers.alive() == 0 && queue.find(queued -> queued == entry, true) != null) {
+        if (workers.alive() == 0 && backlog.lanes.find(queued -> queued == entry, true) != null) {
             outcomes.freeUnstarted(Ending.REFUSED);
             throw admission.refuse("cannot start a worker", Objects.requireNonNull(threads.lastFailure()));
         }
@@ -107,11 +123,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
         admission.close(false);
         lifecycle.advanceTo(State.STOPPED);
         // A submitter that has room but has not queued its task yet is now refused, instead of stranded.
-        queue.seal();
-        List<Object> entries = new ArrayList<>();
-        for (Object entry = queue.poll(); entry != null; entry = queue.poll()) {
-            entries.add(entry);
-        }
+        List<Object> entries = backlog.seal();
         workers.close();
         for (Desk desk : roster.desks()) {
             if (desk.runner() != spared) {
@@ -138,6 +150,11 @@ final class Engine implements Places.Host, KeepAlive.Client {
     }
 
     @Override
+    public boolean usesKeys() {
+        return backlog.keys.areInUse();
+    }
+
+    @Override
     public boolean holdsOnly(int runners) {
         return gauges.holdsOnly(busy -> busy.size() <= runners);
     }
@@ -161,6 +178,10 @@ final class Engine implements Places.Host, KeepAlive.Client {
     public void tend() {
         workers.signal();
         lifecycle.tryTerminate();
+    }
+
+    private void signal() {
+        workers.signal();
     }
 
     private boolean hasNothingLeft() {

@@ -6,6 +6,7 @@ import io.workerpool.PoolStats;
 import io.workerpool.internal.admission.Admission;
 import io.workerpool.internal.admission.Room;
 import io.workerpool.internal.admission.WaitingLine;
+import io.workerpool.internal.ordering.Backlog;
 import io.workerpool.internal.support.Ending;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.workers.Desk;
@@ -27,13 +28,15 @@ final class Gauges implements Admission.Status {
     private final Room room;
     private final Tally tally;
     private final WaitingLine line;
+    private final Backlog backlog;
     private final Roster roster;
 
-    Gauges(Settings settings, Room room, Tally tally, WaitingLine line, Roster roster) {
+    Gauges(Settings settings, Room room, Tally tally, WaitingLine line, Backlog backlog, Roster roster) {
         this.settings = settings;
         this.room = room;
         this.tally = tally;
         this.line = line;
+        this.backlog = backlog;
         this.roster = roster;
     }
 
@@ -42,10 +45,14 @@ final class Gauges implements Admission.Status {
         return depth(room.everTaken(), roster.census());
     }
 
-    /** Tells whether, at one moment, no task waited and the busy desks passed the test. Reads the arrivals last. */
+    /**
+     * Tells whether, at one moment, the busy desks passed the test and no task waited, but for those behind the keys
+     * that the busy ones have. Reads the arrivals last.
+     */
     boolean holdsOnly(Predicate<List<Desk>> busy) {
         Roster.Census census = roster.census();
-        return busy.test(census.busy()) && leftQueue(census) == room.everTaken();
+        return busy.test(census.busy())
+                && leftQueue(census) + (census.busy().isEmpty() ? 0 : backlog.keys.held()) == room.everTaken();
     }
 
     PoolStats stats(int runningWorkers, long rejected, long gaveWay) {
@@ -53,6 +60,7 @@ final class Gauges implements Admission.Status {
         Roster.Census census = roster.census();
         long succeeded = tally.count(Ending.SUCCEEDED);
         long failed = tally.count(Ending.FAILED);
+        long timedOut = tally.count(Ending.TIMED_OUT_RUNNING) + tally.count(Ending.TIMED_OUT_WAITING);
         long cancelled = tally.count(Ending.CANCELLED_RUNNING) + tally.count(Ending.CANCELLED_WAITING);
         long refused = tally.count(Ending.REFUSED);
         return new PoolStats(
@@ -66,8 +74,10 @@ final class Gauges implements Admission.Status {
                 room.everTaken() - refused,
                 succeeded,
                 failed,
+                timedOut,
                 cancelled,
                 rejected,
+                backlog.delays.everAdded(),
                 gaveWay);
     }
 
@@ -101,13 +111,19 @@ final class Gauges implements Admission.Status {
                 .collect(joining("", "\n  " + thread.getName() + " is " + thread.getState(), ""));
     }
 
-    /** Tasks beyond the queue's size are on their way to workers that are waking, unless the pool has given way. */
+    /** Tasks beyond the queue's size are on their way to workers that are waking, unless they are held back or the pool has given way. */
     private int depth(long taken, Roster.Census census) {
-        long most = Math.max(settings.queueCapacity(), taken - tally.total() - settings.capacity());
+        long most = backlog.mayHoldBack()
+                ? Long.MAX_VALUE
+                : Math.max(settings.queueCapacity(), taken - tally.total() - settings.capacity());
         return (int) Math.max(0, Math.min(Math.min(taken - leftQueue(census), most), Integer.MAX_VALUE));
     }
 
     private long leftQueue(Roster.Census census) {
-        return census.started() + tally.count(Ending.CANCELLED_WAITING) + tally.count(Ending.REFUSED);
+        return census.started()
+                - backlog.delays.everAdded()
+                + tally.count(Ending.TIMED_OUT_WAITING)
+                + tally.count(Ending.CANCELLED_WAITING)
+                + tally.count(Ending.REFUSED);
     }
 }

@@ -152,7 +152,7 @@ final class IdleWait implements AutoCloseable {
             return engines.stream()
                     .filter(engine -> engine.places == places)
                     .findAny()
-                    .map(engine -> engine.queue.find(entry -> true, take))
+                    .map(engine -> engine.backlog.lanes.find(entry -> true, take))
                     .orElse(null);
         }
 

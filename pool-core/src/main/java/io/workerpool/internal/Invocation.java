@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** One call of {@code invokeAll} or {@code invokeAny}. Its time limit covers the waits for room too. */
 final class Invocation<T extends @Nullable Object> implements Batch {
 
+    private final View view;
     private final Engine engine;
     private final List<Callable<T>> tasks;
     private final Deadline deadline;
@@ -38,8 +39,9 @@ final class Invocation<T extends @Nullable Object> implements Batch {
     /** Only {@code invokeAny} completes it. */
     private final Stage<T> winner;
 
-    Invocation(Engine engine, Collection<? extends Callable<T>> tasks, long nanos) {
-        this.engine = engine;
+    Invocation(View view, Collection<? extends Callable<T>> tasks, long nanos) {
+        this.view = view;
+        this.engine = view.engine;
         this.tasks = List.copyOf(tasks);
         this.deadline = Deadline.after(nanos);
         this.winner = new Stage<>(engine.outcomes);
@@ -62,7 +64,7 @@ final class Invocation<T extends @Nullable Object> implements Batch {
                 }
             }
         } finally {
-            cancelUnfinished();
+            cancelAll(futures);
         }
         while (futures.size() < tasks.size()) {
             CompletableFuture<T> neverSubmitted = new CompletableFuture<>();
@@ -99,7 +101,7 @@ final class Invocation<T extends @Nullable Object> implements Batch {
         } catch (CancellationException lastWasCancelled) {
             throw new ExecutionException(lastWasCancelled);
         } finally {
-            cancelUnfinished();
+            cancelAll(futures);
         }
     }
 
@@ -139,14 +141,14 @@ final class Invocation<T extends @Nullable Object> implements Batch {
             }
             throw refusal;
         }
-        engine.enqueue(future, future);
+        view.enqueue(future);
         futures.add(future);
         unstarted.add(future);
         return future;
     }
 
     /** Goes backwards, so that interrupting a running task does not let one that waits begin. */
-    private void cancelUnfinished() {
+    static void cancelAll(List<? extends Future<?>> futures) {
         for (int index = futures.size() - 1; index >= 0; index--) {
             futures.get(index).cancel(true);
         }

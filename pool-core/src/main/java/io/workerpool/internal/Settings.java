@@ -1,5 +1,9 @@
 package io.workerpool.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import io.workerpool.Retry;
+import io.workerpool.Threads;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
@@ -12,6 +16,28 @@ public record Settings(
         int queueCapacity,
         int minWorkers,
         Duration idleTimeout,
+        Threads threads,
         @Nullable Duration submitTimeout,
+        Duration queueTimeout,
+        Duration runTimeout,
+        Retry retry,
+        @Nullable Rate rate,
         @Nullable Consumer<Throwable> onFailure,
-        @Nullable ThreadFactory threadFactory) {}
+        @Nullable ThreadFactory threadFactory) {
+
+    /** The most starts in any period. */
+    public record Rate(int starts, Duration period) {}
+
+    /** Refuses a bad value, for the builder and for views. */
+    public static void check(String pool, boolean valid, String setting, String allowed, Object value) {
+        if (!valid) {
+            throw new IllegalArgumentException(
+                    setting + " must be " + allowed + ", but was " + value + " (pool '" + pool + "')");
+        }
+    }
+
+    public static Duration notNegative(String pool, String setting, Duration value) {
+        check(pool, !requireNonNull(value, setting).isNegative(), setting, "zero or more", value);
+        return value;
+    }
+}

@@ -1,16 +1,12 @@
 package io.workerpool.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.workerpool.Pool;
 import io.workerpool.PoolStats;
-import io.workerpool.Task;
 import io.workerpool.TaskInterceptor;
 import io.workerpool.internal.lifecycle.Lifecycle;
-import io.workerpool.internal.outcome.CallFuture;
-import io.workerpool.internal.outcome.ChainingFuture;
-import io.workerpool.internal.outcome.TaskFuture;
+import io.workerpool.internal.outcome.Policy;
 import io.workerpool.internal.support.Deadline;
 import java.time.Duration;
 import java.util.Collection;
@@ -19,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -27,13 +22,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The public interface, put in terms of the engine. A task is prepared, then admitted, then queued. */
-public final class WorkerPool implements Pool {
-
-    private final Engine engine;
+/** The public interface: the view with the pool's own policy, and all that concerns the pool as a whole. */
+public final class WorkerPool extends View implements Pool {
 
     private WorkerPool(Settings settings) {
-        engine = new Engine(settings);
+        super(
+                new Engine(settings),
+                Policy.ofPool(
+                        NANOSECONDS.convert(settings.queueTimeout()),
+                        NANOSECONDS.convert(settings.runTimeout()),
+                        settings.retry()));
     }
 
     public static Pool start(Settings settings) {
@@ -64,88 +62,25 @@ public final class WorkerPool implements Pool {
     }
 
     @Override
-    public void addTask(Task task) {
-        add(engine.interceptors.entryFor(task));
-    }
-
-    @Override
-    public void execute(Runnable task) {
-        add(engine.interceptors.entryFor(task));
-    }
-
-    @Override
-    public boolean tryAddTask(Task task) {
-        return tryAddTask(task, Duration.ZERO);
-    }
-
-    @Override
-    public boolean tryAddTask(Task task, Duration wait) {
-        Object entry = engine.interceptors.entryFor(task);
-        // However long it is, a timed wait must not pass for one without limit, which may go beyond the bound.
-        if (!engine.admission.tryAdmit(Math.min(NANOSECONDS.convert(wait), Deadline.UNLIMITED - 1))) {
-            return false;
-        }
-        engine.enqueue(entry, null);
-        return true;
-    }
-
-    @Override
-    public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task) {
-        return addFuture(new CallFuture<>(engine.outcomes, task));
-    }
-
-    @Override
-    public CompletableFuture<?> submit(Runnable task) {
-        return submit(Executors.callable(task));
-    }
-
-    @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
         return submit(Executors.callable(task, result));
     }
 
     @Override
-    public CompletableFuture<@Nullable Void> submitTask(Task task) {
-        requireNonNull(task, "task");
-        return submit(() -> {
-            task.run();
-            return null;
-        });
-    }
-
-    @Override
-    public <T extends @Nullable Object> CompletableFuture<T> submitStage(
-            Callable<? extends @Nullable CompletionStage<T>> task) {
-        return addFuture(new ChainingFuture<>(engine.outcomes, task));
-    }
-
-    private void add(Object entry) {
-        engine.admission.admit();
-        engine.enqueue(entry, null);
-    }
-
-    private <T extends @Nullable Object> CompletableFuture<T> addFuture(TaskFuture<T> future) {
-        engine.interceptors.prepare(future);
-        engine.admission.admit();
-        engine.enqueue(future, future);
-        return future;
-    }
-
-    @Override
     public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
-        return new Invocation<>(engine, tasks, Deadline.UNLIMITED).all();
+        return new Invocation<>(this, tasks, Deadline.UNLIMITED).all();
     }
 
     @Override
     public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException {
-        return new Invocation<>(engine, tasks, unit.toNanos(timeout)).all();
+        return new Invocation<>(this, tasks, unit.toNanos(timeout)).all();
     }
 
     @Override
     public <T> T invokeAny(Collection<? extends Callable<T>> tasks) throws InterruptedException, ExecutionException {
         try {
-            return new Invocation<>(engine, tasks, Deadline.UNLIMITED).any();
+            return new Invocation<>(this, tasks, Deadline.UNLIMITED).any();
         } catch (TimeoutException impossible) {
             throw new AssertionError("A wait without limit timed out", impossible);
         }
@@ -154,7 +89,7 @@ public final class WorkerPool implements Pool {
     @Override
     public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new Invocation<>(engine, tasks, unit.toNanos(timeout)).any();
+        return new Invocation<>(this, tasks, unit.toNanos(timeout)).any();
     }
 
     @Override

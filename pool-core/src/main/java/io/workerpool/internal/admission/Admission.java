@@ -44,6 +44,11 @@ public final class Admission {
         }
     }
 
+    /** Takes room if there is some now. False is not a refusal: the caller goes on to wait. */
+    public boolean admitAtOnce() {
+        return room.tryTake();
+    }
+
     /** Takes room within {@code nanos}, or returns false. */
     public boolean tryAdmit(long nanos) {
         if (room.tryTake() || await(Deadline.after(nanos), Batch.NONE)) {

@@ -6,7 +6,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** The future of a body that returns its result. */
-public final class CallFuture<T extends @Nullable Object> extends TaskFuture<T> {
+public class CallFuture<T extends @Nullable Object> extends TaskFuture<T> {
 
     private @Nullable Callable<? extends T> body;
 

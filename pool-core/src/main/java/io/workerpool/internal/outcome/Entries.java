@@ -5,7 +5,7 @@ import java.util.concurrent.CompletionException;
 
 /**
  * The things that a queue holds: a {@link TaskFuture}, or a task with no future. The second is the user's own
- * {@link Task} or {@link Runnable}, with no wrapper to allocate, unless the pool has interceptors.
+ * {@link Task} or {@link Runnable}, with no wrapper to allocate, unless it has interceptors or must be tracked.
  */
 public final class Entries {
 
@@ -17,7 +17,8 @@ public final class Entries {
     }
 
     static Object original(Object entry) {
-        return entry instanceof Intercepted intercepted ? intercepted.original : entry;
+        Object untracked = entry instanceof TrackedTask tracked ? tracked.entry : entry;
+        return untracked instanceof Intercepted intercepted ? intercepted.original : untracked;
     }
 
     static void run(Object entry) throws Exception {

@@ -1,11 +1,13 @@
 package io.workerpool.internal.outcome;
 
+import io.workerpool.internal.ordering.Placed;
 import io.workerpool.internal.waiting.Obstacle;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
 import io.workerpool.internal.waiting.Wait;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ record FutureWait(Runner waiter, Stage<?> awaited) implements Wait {
     /** Only ends the search when stages are composed in a circle. */
     private static final int FUTURES_SEARCHED = 1_000_000;
 
-    private record Origin(Lineage<?> future, Obstacle obstacle) {}
+    private record Origin(Lineage<?> future, Obstacle obstacle, List<Placed> keyHolders) {}
 
     @Override
     public @Nullable Obstacle obstacle() {
@@ -45,6 +47,16 @@ record FutureWait(Runner waiter, Stage<?> awaited) implements Wait {
         return queuedFunction(origin.future, take);
     }
 
+    /** Fails a wait that the pool could end only by overriding a key. */
+    void checkKeys() {
+        Origin origin = origin();
+        if (origin != null && KeyWait.isHopeless(origin.keyHolders, waiter)) {
+            throw new IllegalStateException("This wait could never end: the awaited task of pool '"
+                    + ((Stage<?>) origin.future).outcomes.poolName
+                    + "' cannot start until the waiting task has given up their key. Compose the futures instead");
+        }
+    }
+
     private @Nullable Origin origin() {
         Deque<Lineage<?>> open = new ArrayDeque<>();
         open.add(awaited);
@@ -55,12 +67,18 @@ record FutureWait(Runner waiter, Stage<?> awaited) implements Wait {
             }
             Obstacle obstacle = null;
             if (future instanceof TaskFuture<?> task && !task.isChained()) {
+                List<Placed> holders = task.keyHolders();
+                if (!holders.isEmpty()) {
+                    TaskFuture<?> holder = KeyWait.decisive(holders, waiter);
+                    obstacle = KeyWait.obstacle(holder);
+                    return obstacle == null ? null : new Origin(holder, obstacle, holders);
+                }
                 obstacle = task.obstacle();
             } else if (!future.addUnfinishedSources(open)) {
                 obstacle = obstacleOfFunction(future);
             }
             if (obstacle != null) {
-                return new Origin(future, obstacle);
+                return new Origin(future, obstacle, List.of());
             }
         }
         return null;
@@ -75,6 +93,7 @@ record FutureWait(Runner waiter, Stage<?> awaited) implements Wait {
     /** As from {@code thenApplyAsync(function, pool::execute)}. The JDK does not say whose it is, so any will do. */
     private static @Nullable Object queuedFunction(Lineage<?> stage, boolean take) {
         return ((Stage<?>) stage)
-                .outcomes.queue.find(entry -> Entries.original(entry) instanceof AsynchronousCompletionTask, take);
+                .outcomes.backlog.lanes.find(
+                        entry -> Entries.original(entry) instanceof AsynchronousCompletionTask, take);
     }
 }

@@ -1,12 +1,14 @@
 package io.workerpool.internal.outcome;
 
+import io.workerpool.ReportingTask;
 import io.workerpool.internal.admission.WaitingLine;
 import io.workerpool.internal.lifecycle.Lifecycle;
-import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.ordering.Backlog;
 import io.workerpool.internal.support.Ending;
 import io.workerpool.internal.support.Log;
 import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.support.Tally;
+import io.workerpool.internal.support.Timer;
 import io.workerpool.internal.waiting.Places;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,29 +18,32 @@ import org.jspecify.annotations.Nullable;
 /** Ends one pool's tasks: counts each, frees its room, and only then tells anyone. */
 public final class Outcomes {
 
-    final TaskQueue queue;
+    final String poolName;
+    final Backlog backlog;
+    final Timer timer;
     final Places places;
     final Lifecycle lifecycle;
     final Spinner spinner = new Spinner();
 
-    private final String poolName;
     private final Tally tally;
     private final WaitingLine line;
-    private final Consumer<Throwable> onFailure;
+    private final @Nullable Consumer<Throwable> onFailure;
 
     public Outcomes(
             String poolName,
             @Nullable Consumer<Throwable> onFailure,
             Tally tally,
             WaitingLine line,
-            TaskQueue queue,
+            Backlog backlog,
+            Timer timer,
             Places places,
             Lifecycle lifecycle) {
         this.poolName = poolName;
-        this.onFailure = onFailure == null ? this::log : onFailure;
+        this.onFailure = onFailure;
         this.tally = tally;
         this.line = line;
-        this.queue = queue;
+        this.backlog = backlog;
+        this.timer = timer;
         this.places = places;
         this.lifecycle = lifecycle;
     }
@@ -49,7 +54,7 @@ public final class Outcomes {
             Entries.run(entry);
         } catch (Throwable failure) {
             free(stripe, Ending.FAILED);
-            report(failure);
+            report(entry, failure);
             return;
         }
         free(stripe, Ending.SUCCEEDED);
@@ -65,7 +70,7 @@ public final class Outcomes {
                 handedBack.add(Entries.asRunnable(entry));
             } else if (future.markCancelledIfWaiting()) {
                 futures.add(future);
-                handedBack.add(future);
+                handedBack.add(Entries.asRunnable(future));
             }
         }
         lifecycle.tryTerminate();
@@ -84,11 +89,17 @@ public final class Outcomes {
         line.roomFreed(tally.record(stripe, ending));
     }
 
-    void report(Throwable failure) {
+    void report(Object entry, Throwable failure) {
         // The task may have left the flag set, which would make a handler's or an appender's I/O fail.
         Thread.interrupted();
         try {
-            onFailure.accept(failure);
+            if (onFailure != null) {
+                onFailure.accept(failure);
+            } else if (Entries.original(entry) instanceof ReportingTask task) {
+                task.report(failure);
+            } else {
+                log(failure);
+            }
         } catch (Throwable handlerFailure) {
             log(failure);
             if (handlerFailure != failure) {

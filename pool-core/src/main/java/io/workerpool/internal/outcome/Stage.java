@@ -97,8 +97,10 @@ public class Stage<T extends @Nullable Object> extends Lineage<T> {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        try (Watch watch = Watch.begin(new FutureWait(runner, this))) {
+        FutureWait wait = new FutureWait(runner, this);
+        try (Watch watch = Watch.begin(wait)) {
             while (!isDone() && !deadline.hasPassed()) {
+                wait.checkKeys();
                 try {
                     super.get(Math.min(watch.check(), deadline.remaining()), NANOSECONDS);
                 } catch (TimeoutException | ExecutionException | CancellationException reportedByCaller) {

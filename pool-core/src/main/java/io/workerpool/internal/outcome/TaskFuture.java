@@ -2,6 +2,7 @@ package io.workerpool.internal.outcome;
 
 import static java.util.Objects.requireNonNull;
 
+import io.workerpool.Priority;
 import io.workerpool.Task;
 import io.workerpool.internal.ordering.Placed;
 import io.workerpool.internal.ordering.Segment;
@@ -11,6 +12,7 @@ import io.workerpool.internal.waiting.Obstacle;
 import io.workerpool.internal.waiting.Runner;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -24,34 +26,51 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     /*
      * The state decides who ends the task, before the future shows it, so that the room is freed first:
      *
-     *   WAITING -> RUNNING -> ENDING                     the worker frees the room and completes the future
-     *                         ENDING -> CHAINED          ... or leaves that to the stage that the body returned
-     *   WAITING -> WITHDRAWN                             whoever completes it from outside does both
-     *              WITHDRAWN -> CANCELLED                the canceller has freed the room; anyone may complete it
-     *              RUNNING -> CANCELLING -> CANCELLED    the canceller completes it; the worker frees the room later
+     *   WAITING -> RUNNING -> ENDING            the worker frees the room and completes the future,
+     *                         ENDING -> CHAINED     or leaves that to the stage that the body returned,
+     *                         ENDING -> RETRYING    or sends the task round again, to wait much as at first
+     *   WAITING -> WITHDRAWN                    whoever completes it from outside, or its queue timeout, does both
+     *              WITHDRAWN -> CANCELLED       the canceller has freed the room; anyone may complete the future
+     *   RUNNING -> CANCELLING -> CANCELLED      the canceller completes it; the worker frees the room later
+     *   RUNNING -> EXPIRING -> EXPIRED          the same, for a run timeout
+     *              EXPIRING -> RUNNING          a timeout that is left to the worker, or that came too late
      *
-     * A worker does not leave a task while it is CANCELLING, so the interrupt cannot reach the next one.
+     * A worker does not leave a task while it is CANCELLING or EXPIRING, so the interrupt cannot reach the next one.
      */
 
+    private static final int RETRYING = -1;
     private static final int WAITING = 0;
     private static final int RUNNING = 1;
     private static final int ENDING = 2;
     private static final int CHAINED = 3;
-    private static final int WITHDRAWN = 4;
-    private static final int CANCELLING = 5;
-    private static final int CANCELLED = 6;
+    // From here on, the future is done, or will be within a few steps of another thread.
+    private static final int EXPIRING = 4;
+    private static final int EXPIRED = 5;
+    private static final int WITHDRAWN = 6;
+    private static final int CANCELLING = 7;
+    private static final int CANCELLED = 8;
 
     private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), TaskFuture.class, "state", int.class);
+    private static final VarHandle RUNNER =
+            Handles.field(MethodHandles.lookup(), TaskFuture.class, "runner", Runner.class);
+
+    /** A run timeout that the worker acts on when the body returns. */
+    private record Overrun(Throwable timeout, boolean retry) {}
 
     private volatile int state;
 
     /** Published by the change to RUNNING, which pairs with each reader's earlier read of the state. */
     private @Nullable Runner runner;
 
-    // Published, like the body, by the queue's slot. Cleared when the wait is over, or they would pin the queue.
+    /** Published by the change from EXPIRING, which pairs with the worker's change to ENDING. */
+    private @Nullable Overrun overrun;
+
+    // Published, like the body, by the queue's slot. Cleared when the wait is over, or they would pin the queue. A
+    // canceller that races with the release of a held task may miss them, and then a worker drops the entry.
     private @Nullable Segment segment;
     private int slot;
 
+    private @Nullable Terms terms;
     private @Nullable Task intercepted;
     private @Nullable T value;
     private @Nullable CompletableFuture<T> continuation;
@@ -66,6 +85,14 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     /** Lets go of the body, since a future may be kept long after its task has ended. */
     abstract void forgetBody();
 
+    /** Called once the future has completed with the task's failure. */
+    void failed(Throwable failure) {}
+
+    /** Tells whether a run timeout fails the future on time, or only when the body has returned. */
+    boolean failsWhileRunning() {
+        return true;
+    }
+
     final void returned(@Nullable T result) {
         value = result;
     }
@@ -78,6 +105,15 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         intercepted = interceptors.apply(this::runBody);
     }
 
+    /** Puts an admitted task in the backlog. Returns false if the pool has stopped. */
+    public final boolean enterBacklog(@Nullable Policy policy) {
+        if (policy == null) {
+            return outcomes.backlog.lanes.offer(this, this, Priority.NORMAL);
+        }
+        terms = new Terms(this, policy);
+        return terms.enterBacklog();
+    }
+
     @Override
     public final void placedAt(Segment segment, int slot) {
         this.segment = segment;
@@ -87,49 +123,90 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     /** Returns false if the task was cancelled after the runner took it from the queue. */
     public final boolean start(Runner starter) {
         runner = starter;
-        if (STATE.compareAndSet(this, WAITING, RUNNING)) {
-            segment = null;
+        segment = null;
+        int current = state;
+        if (current <= WAITING && STATE.compareAndSet(this, current, RUNNING)) {
             return true;
         }
         runner = null;
         return false;
     }
 
-    /** Runs a started task and ends it, which runs the future's callbacks. */
-    public final void runAndEnd(int stripe) {
-        Throwable failure = null;
+    /** Runs one attempt of a started task. Unless a retry follows, ends it, which runs the future's callbacks. */
+    public final void runAndEnd(int stripe, RunClock clock) {
+        Throwable failure = attempt(clock);
+        boolean retry = terms != null && failure != null && state == RUNNING && terms.wantsRetry(failure);
+        int reached = stopRunning();
+        // The body's interrupt is not meant for the callbacks.
+        Thread.interrupted();
+        Ending ending = failure == null ? Ending.SUCCEEDED : Ending.FAILED;
+        if (overrun != null) {
+            failure = overrun.timeout;
+            retry = overrun.retry;
+            ending = Ending.TIMED_OUT_RUNNING;
+            overrun = null;
+        }
+        if (reached != ENDING) {
+            end(stripe, reached == CANCELLED ? Ending.CANCELLED_RUNNING : Ending.TIMED_OUT_RUNNING, false);
+        } else if (retry && retryLater(requireNonNull(failure))) {
+            return;
+        } else {
+            T result = value;
+            CompletableFuture<T> unfinished = continuation;
+            end(stripe, ending, false);
+            publish(result, unfinished, failure);
+        }
+        // Release: pairs with runner(), so that whoever finds the body gone also sees what it did.
+        RUNNER.setRelease(this, null);
+    }
+
+    private @Nullable Throwable attempt(RunClock clock) {
         try {
+            if (terms != null) {
+                terms.beginAttempt(clock);
+            }
             if (intercepted == null) {
                 runBody();
             } else {
                 intercepted.run();
             }
-        } catch (Throwable thrown) {
-            failure = thrown;
+            return null;
+        } catch (Throwable failure) {
+            return failure;
+        } finally {
+            if (terms != null) {
+                clock.stopWatching();
+            }
         }
-        T result = value;
-        CompletableFuture<T> unfinished = continuation;
-        boolean cancelled = !STATE.compareAndSet(this, RUNNING, ENDING);
-        while (state == CANCELLING) {
+    }
+
+    /** Returns ENDING if the outcome is the worker's to give, or the state in which another thread gave it. */
+    private int stopRunning() {
+        while (!STATE.compareAndSet(this, RUNNING, ENDING)) {
+            int current = state;
+            if (current == CANCELLED || current == EXPIRED) {
+                return current;
+            }
             pause();
         }
-        forget();
-        // The body's interrupt is not meant for the callbacks.
-        Thread.interrupted();
-        outcomes.free(
-                stripe, cancelled ? Ending.CANCELLED_RUNNING : failure == null ? Ending.SUCCEEDED : Ending.FAILED);
-        if (!cancelled) {
-            publish(result, unfinished, failure);
-        }
-        runner = null;
+        return ENDING;
+    }
+
+    private boolean retryLater(Throwable failure) {
+        return !hasResult()
+                && requireNonNull(terms).retryLater(failure, () -> {
+                    value = null;
+                    continuation = null;
+                    runner = null;
+                    state = RETRYING;
+                });
     }
 
     private void publish(@Nullable T result, @Nullable CompletableFuture<T> unfinished, @Nullable Throwable failure) {
         if (failure != null) {
-            // Unwrapped, these two would make get() report a cancellation, or skip a level of the causes.
-            boolean special = failure instanceof CancellationException || failure instanceof CompletionException;
-            if (!super.completeExceptionally(special ? new CompletionException(failure) : failure)) {
-                outcomes.report(failure);
+            if (!fail(failure)) {
+                // It was completed from outside, so nobody would hear of this.
+                outcomes.report(this, failure);
             }
         } else if (unfinished == null) {
             super.complete(result);
@@ -139,42 +216,86 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         }
     }
 
-    @Override
-    public final boolean cancel(boolean mayInterruptIfRunning) {
-        if (isDone()) {
-            return isCancelled();
+    private boolean fail(Throwable failure) {
+        // Unwrapped, these two would make get() report a cancellation, or skip a level of the causes.
+        boolean special = failure instanceof CancellationException || failure instanceof CompletionException;
+        boolean first = super.completeExceptionally(special ? new CompletionException(failure) : failure);
+        if (first) {
+            failed(failure);
         }
-        if (markCancelledIfWaiting()) {
-            return terminateAfter(isCancelled());
+        return first;
+    }
+
+    /** Fails the task if it has not yet had its first start. */
+    final void expireWaiting(Throwable timeout) {
+        if (withdraw(WAITING, Ending.TIMED_OUT_WAITING)) {
+            terminateAfter(fail(timeout));
         }
-        if (STATE.compareAndSet(this, RUNNING, CANCELLING)) {
-            try {
-                if (mayInterruptIfRunning && runner != null) {
-                    runner.thread().interrupt();
-                }
-            } finally {
-                // Volatile: pairs with the worker's wait in runAndEnd(), which then clears the interrupt.
-                state = CANCELLED;
-                super.cancel(false);
+    }
+
+    /** Interrupts that attempt, if it is still running. */
+    final void expireRunning(int attempt, Throwable timeout, boolean retry) {
+        while (!STATE.compareAndSet(this, RUNNING, EXPIRING)) {
+            int current = state;
+            if (current != RUNNING && current != EXPIRING) {
+                return;
             }
-            return isCancelled();
-        }
-        // Someone else is ending it, and a future must be done when cancel() returns.
-        while (!isDone() && state != CHAINED) {
+            // An earlier attempt's timeout, which came too late, is about to give the state back.
             pause();
         }
-        return super.cancel(false);
+        boolean failNow = false;
+        try {
+            if (requireNonNull(terms).isAttempt(attempt)) {
+                failNow = !retry && failsWhileRunning();
+                overrun = new Overrun(timeout, retry);
+                requireNonNull(runner).thread().interrupt();
+            }
+        } finally {
+            state = failNow ? EXPIRED : RUNNING;
+            if (failNow) {
+                fail(timeout);
+            }
+        }
+    }
+
+    @Override
+    public final boolean cancel(boolean mayInterruptIfRunning) {
+        while (!isDone()) {
+            if (markCancelledIfWaiting()) {
+                return terminateAfter(isCancelled());
+            } else if (STATE.compareAndSet(this, RUNNING, CANCELLING)) {
+                cancelRunning(mayInterruptIfRunning);
+            } else if (state == CHAINED) {
+                super.cancel(false);
+            } else {
+                // Someone else is ending it, and a future must be done when cancel() returns.
+                pause();
+            }
+        }
+        return isCancelled();
+    }
+
+    private void cancelRunning(boolean interrupt) {
+        try {
+            if (interrupt) {
+                requireNonNull(runner).thread().interrupt();
+            }
+        } finally {
+            // Volatile: pairs with the worker's wait in stopRunning(), which then clears the interrupt.
+            state = CANCELLED;
+            super.cancel(false);
+        }
     }
 
     /**
-     * A cancellation has effects before it completes the future: it interrupts the task, or frees the last room of a
-     * pool that then terminates. Whoever has seen those must find the future done.
+     * A cancellation or a timeout has effects before it completes the future: it interrupts the task, or frees the last
+     * room of a pool that then terminates. Whoever has seen those must find the future done.
      */
     @Override
     public final boolean isDone() {
         while (!super.isDone()) {
             int current = state;
-            if (current < WITHDRAWN) {
+            if (current < EXPIRING) {
                 return false;
             } else if (current == CANCELLED) {
                 super.cancel(false);
@@ -210,7 +331,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     @Override
     public final void run() {}
 
-    /** Cancels the task if it has not started, but leaves the callbacks to the first who asks whether it is done. */
+    /** Cancels the task if it is waiting, but leaves the callbacks to the first who asks whether it is done. */
     final boolean markCancelledIfWaiting() {
         if (!withdraw()) {
             return false;
@@ -219,10 +340,23 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         return true;
     }
 
-    /** Returns the runner of the body, or the pool's places while it waits for one, or null once it is ending. */
+    /** Returns the runner of the body, or the pool's places while it is queued, or null if it will move by itself. */
     final @Nullable Obstacle obstacle() {
-        int current = state;
-        return current == WAITING ? outcomes.places : current == RUNNING ? runner : null;
+        return isQueued(false) ? outcomes.places : state == RUNNING ? runner : null;
+    }
+
+    /** Returns the tasks that have this one's key, if it is held back behind them. */
+    final List<Placed> keyHolders() {
+        return state == WAITING && terms != null ? terms.keyHolders() : List.of();
+    }
+
+    /** Returns the runner that is still in a task whose future is done, if any. */
+    final @Nullable Runner runner() {
+        return (Runner) RUNNER.getAcquire(this);
+    }
+
+    final boolean awaitsFirstStart() {
+        return state == WAITING;
     }
 
     final boolean isChained() {
@@ -234,39 +368,49 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         return state == ENDING || state == CHAINED ? runner : null;
     }
 
-    /** Tells whether the task still waits to start. If asked to take it out of the queue, tells whether it did. */
+    /** Tells whether the task is in the queue. If asked to take it out, tells whether it did. */
     public final boolean isQueued(boolean take) {
-        return state == WAITING && (!take || leaveQueue());
+        return state <= WAITING && (take ? leaveQueue() : segment != null);
     }
 
-    /** Returns false if a worker has taken it. */
+    /** Returns false if it is held back, or a worker has taken it. */
     private boolean leaveQueue() {
         Segment placed = segment;
-        return placed != null && outcomes.queue.remove(this, placed, slot);
+        Priority priority = terms == null ? Priority.NORMAL : terms.policy.priority();
+        return placed != null && outcomes.backlog.lanes.of(priority).remove(this, placed, slot);
     }
 
     private boolean withdraw() {
-        if (!STATE.compareAndSet(this, WAITING, WITHDRAWN)) {
+        int current = state;
+        return current <= WAITING && withdraw(current, Ending.CANCELLED_WAITING);
+    }
+
+    private boolean withdraw(int from, Ending ending) {
+        if (!STATE.compareAndSet(this, from, WITHDRAWN)) {
             return false;
         }
         leaveQueue();
         segment = null;
-        forget();
-        outcomes.free(0, Ending.CANCELLED_WAITING);
+        end(0, ending, from == RETRYING);
         return true;
+    }
+
+    /** Gives back everything that the task holds. The key goes first, since the counts say that all is over. */
+    private void end(int stripe, Ending ending, boolean awaitedRetry) {
+        forgetBody();
+        intercepted = null;
+        value = null;
+        continuation = null;
+        if (terms != null) {
+            terms.end(awaitedRetry);
+        }
+        outcomes.free(stripe, ending);
     }
 
     /** Called once the future is complete, so that a terminated pool has none that is not. */
     private boolean terminateAfter(boolean completed) {
         outcomes.lifecycle.tryTerminate();
         return completed;
-    }
-
-    private void forget() {
-        forgetBody();
-        intercepted = null;
-        value = null;
-        continuation = null;
     }
 
     /** Waits out another thread's few steps between two states. Nobody signals their end, as this is so rare. */

@@ -4,6 +4,8 @@ package io.workerpool.internal.support;
 public enum Ending {
     SUCCEEDED,
     FAILED,
+    TIMED_OUT_RUNNING,
+    TIMED_OUT_WAITING,
     CANCELLED_RUNNING,
     CANCELLED_WAITING,
     /** It had taken room, but was then refused, so it does not count as accepted. */

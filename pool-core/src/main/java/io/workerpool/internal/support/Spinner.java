@@ -28,7 +28,8 @@ public final class Spinner {
      * @param pauseNanos the time before each look, since a look takes a cache line from the thread that is waited for
      */
     public boolean spinUntil(BooleanSupplier condition, long pauseNanos) {
-        if (!USEFUL) {
+        // A virtual thread parks cheaply, and spinning would keep others off its carrier.
+        if (!USEFUL || VirtualThreads.isCurrent()) {
             return false;
         }
         if (waitsToSkip > 0) {

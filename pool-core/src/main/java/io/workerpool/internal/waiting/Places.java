@@ -14,7 +14,9 @@ public final class Places implements Obstacle {
 
         int capacity();
 
-        /** Tells whether nothing is queued and at most that many runners are busy. */
+        boolean usesKeys();
+
+        /** Tells whether at most that many runners are busy, and every other task is held back by its key. */
         boolean holdsOnly(int runners);
 
         /** Starts a thread that runs the spare, or returns false. */
@@ -47,10 +49,10 @@ public final class Places implements Obstacle {
         Deadlocks.LOCK.lock();
         try {
             int capacity = host.capacity();
-            if (waiting.size() < capacity || waitingSpares < spares) {
+            if (waiting.isEmpty() || waitingSpares < spares || (waiting.size() < capacity && !host.usesKeys())) {
                 return false;
             }
-            // Spares hold room too, so they can fill a pool in which a worker has nothing to do.
+            // Spares and tasks behind a key hold room too, so they can fill a pool in which a worker has nothing to do.
             return waiting.size() - waitingSpares >= capacity || host.holdsOnly(waiting.size());
         } finally {
             Deadlocks.LOCK.unlock();

@@ -50,6 +50,10 @@ public final class Runner implements Obstacle {
         CURRENT.remove();
     }
 
+    public boolean isWaiting() {
+        return watch != null;
+    }
+
     public Thread thread() {
         return thread;
     }

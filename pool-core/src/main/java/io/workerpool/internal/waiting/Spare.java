@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The errand of a spare thread: to run one awaited task in the place of a runner that waits. */
@@ -29,11 +30,11 @@ public final class Spare implements Wait {
     }
 
     /** Runs on the new thread. The task stays queued until now, so a thread that fails to start loses nothing. */
-    public void run(BiConsumer<Runner, Object> execution) {
+    public void run(BooleanSupplier awaitTurn, BiConsumer<Runner, Object> execution) {
         try {
             Runner self = Runner.enter(places, waiter.depth + 1);
             runner = self;
-            Object task = wait.queuedTask(places, true);
+            Object task = awaitTurn.getAsBoolean() ? wait.queuedTask(places, true) : null;
             if (task != null) {
                 places.countGivingWay();
                 execution.accept(self, task);

@@ -1,6 +1,7 @@
 package io.workerpool.internal.workers;
 
 import io.workerpool.internal.outcome.Outcomes;
+import io.workerpool.internal.outcome.RunClock;
 import io.workerpool.internal.outcome.TaskFuture;
 import io.workerpool.internal.support.PaddedLong;
 import io.workerpool.internal.waiting.Runner;
@@ -12,6 +13,7 @@ public final class Desk {
     private final Runner runner;
     private final Outcomes outcomes;
     private final int stripe;
+    private final RunClock clock;
 
     /**
      * One step when a task starts and one when all that follows from it is done, so it is odd while busy. Release:
@@ -26,6 +28,7 @@ public final class Desk {
         this.runner = runner;
         this.outcomes = outcomes;
         this.stripe = stripe;
+        this.clock = new RunClock(outcomes);
     }
 
     public Runner runner() {
@@ -55,13 +58,18 @@ public final class Desk {
             if (started == null) {
                 outcomes.run(entry, stripe);
             } else {
-                started.runAndEnd(stripe);
+                started.runAndEnd(stripe, clock);
                 future = null;
             }
             runner.awaitStandIn();
         } finally {
             steps.setRelease(before + 2);
         }
+    }
+
+    /** Called before the thread parks or leaves. */
+    void rest() {
+        clock.rest();
     }
 
     long steps() {

@@ -63,6 +63,7 @@ public final class Roster {
     }
 
     void signOut(Desk desk) {
+        desk.rest();
         lock.lock();
         try {
             desks.remove(desk);

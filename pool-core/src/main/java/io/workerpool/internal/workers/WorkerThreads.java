@@ -1,6 +1,8 @@
 package io.workerpool.internal.workers;
 
+import io.workerpool.Threads;
 import io.workerpool.internal.support.Log;
+import io.workerpool.internal.support.VirtualThreads;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +22,9 @@ public final class WorkerThreads {
     private volatile @Nullable Throwable lastFailure;
     private volatile boolean failing;
 
-    public WorkerThreads(String poolName, @Nullable ThreadFactory factory) {
+    public WorkerThreads(String poolName, Threads kind, @Nullable ThreadFactory factory) {
         this.poolName = poolName;
-        this.factory = factory == null ? this::newThread : factory;
+        this.factory = factory == null ? ownFactory(kind) : factory;
     }
 
     /** Returns false if the thread did not start. A run of such failures is logged once. */
@@ -53,12 +55,21 @@ public final class WorkerThreads {
         return lastFailure;
     }
 
+    private ThreadFactory ownFactory(Threads kind) {
+        ThreadFactory bare = kind == Threads.VIRTUAL ? VirtualThreads.factory() : this::newPlatformThread;
+        return body -> {
+            Thread thread = bare.newThread(body);
+            thread.setName(poolName + "-" + made.incrementAndGet());
+            thread.setContextClassLoader(classLoader);
+            return thread;
+        };
+    }
+
     @SuppressWarnings("ThreadPriorityCheck") // It only undoes what the thread inherits.
-    private Thread newThread(Runnable body) {
-        Thread thread = new Thread(group, body, poolName + "-" + made.incrementAndGet(), 0, false);
+    private Thread newPlatformThread(Runnable body) {
+        Thread thread = new Thread(group, body, poolName, 0, false);
         thread.setDaemon(true);
         thread.setPriority(Thread.NORM_PRIORITY);
-        thread.setContextClassLoader(classLoader);
         return thread;
     }
 }

@@ -4,13 +4,14 @@ import static io.workerpool.internal.workers.Wakeups.SPINNING;
 import static io.workerpool.internal.workers.Wakeups.WOKEN;
 
 import io.workerpool.internal.lifecycle.Lifecycle;
-import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.ordering.Backlog;
 import io.workerpool.internal.outcome.TaskFuture;
 import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
 import io.workerpool.internal.waiting.Spare;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,9 @@ public final class Workers {
      */
     private static final int LONGEST_PAUSE_NANOS = 1000;
 
-    private final TaskQueue queue;
+    private static final long STOP_CHECK_NANOS = 50_000_000;
+
+    private final Backlog backlog;
     private final int streamPauseNanos;
     private final Roster roster;
     private final WorkerThreads threads;
@@ -39,14 +42,14 @@ public final class Workers {
     private final AtomicInteger spares = new AtomicInteger();
 
     public Workers(
-            Limits limits, TaskQueue queue, Roster roster, WorkerThreads threads, Places places, Lifecycle lifecycle) {
-        this.queue = queue;
+            Limits limits, Backlog backlog, Roster roster, WorkerThreads threads, Places places, Lifecycle lifecycle) {
+        this.backlog = backlog;
         this.streamPauseNanos = Math.min(limits.queueCapacity, LONGEST_PAUSE_NANOS);
         this.roster = roster;
         this.threads = threads;
         this.places = places;
         this.lifecycle = lifecycle;
-        this.hasTasks = queue::hasEntries;
+        this.hasTasks = backlog::hasReadyTask;
         this.wakeups =
                 new Wakeups(limits.capacity, limits.minWorkers, limits.idleTimeout, hasTasks, () -> start(WOKEN));
     }
@@ -81,7 +84,7 @@ public final class Workers {
         spares.incrementAndGet();
         boolean started = threads.start(() -> {
             try {
-                spare.run(this::runOnSpare);
+                spare.run(this::awaitRateLimit, this::runOnSpare);
             } finally {
                 spareLeft();
             }
@@ -99,6 +102,17 @@ public final class Workers {
 
     private boolean start(int roles) {
         return threads.start(new Worker(roles));
+    }
+
+    /** Giving way does not override the rate limit. Returns false if the pool stops meanwhile. */
+    private boolean awaitRateLimit() {
+        for (long wait = backlog.tryStartOutOfTurn(); wait > 0; wait = backlog.tryStartOutOfTurn()) {
+            if (lifecycle.isStopped()) {
+                return false;
+            }
+            LockSupport.parkNanos(this, Math.min(wait, STOP_CHECK_NANOS));
+        }
+        return true;
     }
 
     private void runOnSpare(Runner runner, Object entry) {
@@ -149,9 +163,9 @@ public final class Workers {
             if (lifecycle.isStopped()) {
                 return false;
             }
-            Object entry = queue.poll();
+            Object entry = backlog.poll();
             if (entry == null) {
-                awaitTask();
+                awaitTask(desk);
                 return true;
             }
             if (roles != 0) {
@@ -162,13 +176,14 @@ public final class Workers {
             return true;
         }
 
-        private void awaitTask() {
+        private void awaitTask(Desk desk) {
             if ((roles & SPINNING) != 0 || wakeups.startSpinning()) {
                 roles |= SPINNING;
                 if (spinner.spinUntil(hasTasks, ranFuture ? 0 : streamPauseNanos)) {
                     return;
                 }
             }
+            desk.rest();
             retired = !wakeups.park(giveUpRoles());
             roles = retired ? 0 : WOKEN;
         }

@@ -1,0 +1,124 @@
+package io.workerpool.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.workerpool.Mapper;
+import io.workerpool.internal.outcome.MemberFuture;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Spliterator;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A window of tasks that slides over a stream. Only the thread that reads the results reads the items. */
+final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> implements Spliterator<R> {
+
+    /** Queueing more than this keeps no worker busier, and would let one slow item pile up results without end. */
+    private static final int MOST_QUEUED = 1024;
+
+    private final Spliterator<T> items;
+    private final Members<R> window;
+    private final Consumer<T> submission;
+    private final long widest;
+    private final Deque<MemberFuture<R>> unread = new ArrayDeque<>();
+    private int readButKept;
+    private boolean exhausted;
+
+    private ParallelMap(Spliterator<T> items, Mapper<? super T, ? extends R> work, Members<R> window, long widest) {
+        this.items = items;
+        this.window = window;
+        this.submission = item -> {
+            MemberFuture<R> future = window.add(() -> work.apply(item));
+            if (future != null) {
+                unread.add(future);
+            }
+        };
+        this.widest = widest;
+    }
+
+    static <T extends @Nullable Object, R extends @Nullable Object> Stream<R> stream(
+            View view, Stream<T> items, Mapper<? super T, ? extends R> work) {
+        requireNonNull(items, "items");
+        requireNonNull(work, "work");
+        Members<R> window = new Members<>(view);
+        long widest = (long) view.engine.capacity() + Math.min(view.engine.settings.queueCapacity(), MOST_QUEUED);
+        return StreamSupport.stream(
+                        () -> new ParallelMap<T, R>(items.spliterator(), work, window, widest), ORDERED, false)
+                .onClose(() -> window.fail(new CancellationException("The stream is closed")))
+                .onClose(items::close);
+    }
+
+    @Override
+    public boolean tryAdvance(Consumer<? super R> action) {
+        try {
+            MemberFuture<R> oldest = readAhead();
+            if (oldest == null) {
+                window.throwIfFailed();
+                return false;
+            }
+            R result = window.resultOf(oldest);
+            dropOldest();
+            action.accept(result);
+            return true;
+        } catch (ExecutionException failed) {
+            throw new CompletionException(failed.getCause());
+        } catch (InterruptedException interrupt) {
+            window.fail(interrupt);
+            Thread.currentThread().interrupt();
+            throw new CompletionException(interrupt);
+        } catch (RuntimeException | Error abandoned) {
+            // The source, a refusal or the consumer has ended the stream, so nobody will read the other results.
+            window.fail(abandoned);
+            throw abandoned;
+        }
+    }
+
+    /**
+     * Replaces the item that was last read, and widens the window only while the next result is not ready, so that a
+     * slow source does not hold results back for long. Returns the oldest task.
+     */
+    private @Nullable MemberFuture<R> readAhead() {
+        readOne();
+        MemberFuture<R> oldest = unread.peek();
+        while (oldest != null && !oldest.isDone() && readOne()) {}
+        return oldest;
+    }
+
+    /** Tells the members in bulk, which keeps the cost for each item flat however wide the window is. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Its result has been read.
+    private void dropOldest() {
+        unread.remove();
+        if (++readButKept > unread.size() / 8) {
+            window.forget(readButKept);
+            readButKept = 0;
+        }
+    }
+
+    private boolean readOne() {
+        if (exhausted || unread.size() == widest || window.isSettled()) {
+            return false;
+        }
+        exhausted = !items.tryAdvance(submission);
+        return !exhausted;
+    }
+
+    @Override
+    public @Nullable Spliterator<R> trySplit() {
+        return null;
+    }
+
+    @Override
+    public long estimateSize() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public int characteristics() {
+        return ORDERED;
+    }
+}

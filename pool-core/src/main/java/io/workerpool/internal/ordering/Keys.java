@@ -1,0 +1,105 @@
+package io.workerpool.internal.ordering;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
+/**
+ * Holds tasks back until their key is free. A key has at most one task in the queue, and its next goes to the back, so
+ * busy keys take turns. A key with no unfinished task has no line.
+ */
+public final class Keys {
+
+    private final ConcurrentMap<Key, KeyLine> lines = new ConcurrentHashMap<>();
+    private final Lanes lanes;
+    private final Runnable signal;
+
+    /** Volatile: pairs with the insertion of a line; either seal() finds the line or offer() finds this set. */
+    private volatile boolean sealed;
+
+    Keys(Lanes lanes, Runnable signal) {
+        this.lanes = lanes;
+        this.signal = signal;
+    }
+
+    /** Returns false once sealed. */
+    public boolean offer(KeyTicket ticket) {
+        while (true) {
+            KeyLine line = lineOf(ticket.key);
+            synchronized (line) {
+                if (line.retired) {
+                    continue;
+                }
+                if (sealed) {
+                    retireIfEmpty(ticket.key, line);
+                    return false;
+                }
+                line.add(ticket);
+                line.releaseNext(lanes);
+                return true;
+            }
+        }
+    }
+
+    /** Called when a task first starts, which may let the next run beside it. */
+    public void started(KeyTicket ticket) {
+        ticket.started = true;
+        KeyLine line = requireNonNull(ticket.line);
+        if (line.sideBySide) {
+            advance(line, ticket, false);
+        }
+    }
+
+    /** Called once, when a task has ended for good, whether or not it ran. */
+    public void leave(KeyTicket ticket) {
+        advance(requireNonNull(ticket.line), ticket, true);
+    }
+
+    public boolean areInUse() {
+        return !lines.isEmpty();
+    }
+
+    /** Counts the tasks that are held back, by going through every key. */
+    public long held() {
+        return lines.values().stream().mapToLong(KeyLine::held).sum();
+    }
+
+    /** Stops taking and releasing tasks, and adds those that are held back. */
+    void seal(List<Object> held) {
+        sealed = true;
+        lines.values().forEach(line -> line.addHeldTo(held));
+    }
+
+    private void advance(KeyLine line, KeyTicket ticket, boolean leaving) {
+        boolean released;
+        synchronized (line) {
+            if (leaving) {
+                line.remove(ticket);
+                retireIfEmpty(ticket.key, line);
+            }
+            released = !sealed && line.releaseNext(lanes);
+        }
+        if (released) {
+            signal.run();
+        }
+    }
+
+    private KeyLine lineOf(Key key) {
+        KeyLine line = lines.get(key);
+        if (line != null) {
+            return line;
+        }
+        KeyLine fresh = new KeyLine();
+        line = lines.putIfAbsent(key, fresh);
+        return line == null ? fresh : line;
+    }
+
+    private void retireIfEmpty(Key key, KeyLine line) {
+        if (line.isEmpty()) {
+            line.retired = true;
+            lines.remove(key, line);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.workerpool.internal.outcome;
+
+import org.jspecify.annotations.Nullable;
+
+/** A task that was added without a future, but whose policy needs the states of one. Users never see it. */
+public final class TrackedTask extends TaskFuture<@Nullable Void> {
+
+    /** As {@link Entries} describes it. */
+    final Object entry;
+
+    public TrackedTask(Outcomes outcomes, Object entry) {
+        super(outcomes);
+        this.entry = entry;
+    }
+
+    @Override
+    void runBody() throws Exception {
+        Entries.run(entry);
+    }
+
+    /** Nobody keeps this once it has ended. */
+    @Override
+    void forgetBody() {}
+
+    @Override
+    void failed(Throwable failure) {
+        outcomes.report(entry, failure);
+    }
+
+    /** Reporting on the worker keeps it within what {@code awaitIdle} and a close wait for. */
+    @Override
+    boolean failsWhileRunning() {
+        return false;
+    }
+}
