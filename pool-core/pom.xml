@@ -83,6 +83,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+          <version>33.8.0-jre</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.eclipse.jetty</groupId>
           <artifactId>jetty-util</artifactId>
           <version>12.1.16</version>

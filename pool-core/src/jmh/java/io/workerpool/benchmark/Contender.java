@@ -88,6 +88,9 @@ public enum Contender {
         Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
         var threads = (ThreadFactory)
                 Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+        if (queue == 0) {
+            return holding(workers, task -> threads.newThread(task).start());
+        }
         var running = new Semaphore(workers);
         return holding(
                 workers + queue,
@@ -98,7 +101,7 @@ public enum Contender {
                         .start());
     }
 
-    private static Executor holding(int tasks, Executor unbounded) {
+    static Executor holding(int tasks, Executor unbounded) {
         var room = new Semaphore(tasks);
         return task -> {
             room.acquireUninterruptibly();

@@ -35,7 +35,7 @@ public class PoolBenchmark {
 
         @Setup
         public void start() throws Exception {
-            executor = contender.start(workers, queue);
+            executor = workload.start(contender, workers, queue);
             if (workload == Workload.IDLE) {
                 useEveryWorker();
             }
@@ -54,7 +54,8 @@ public class PoolBenchmark {
 
     @Setup(Level.Iteration)
     public void prepare(Shared shared) {
-        operation = shared.workload.operation(shared.executor, new Work(shared.stepsPerMicrosecond));
+        operation = shared.workload.operation(
+                shared.executor, new Work(shared.stepsPerMicrosecond), shared.workers + shared.queue);
     }
 
     @Benchmark

@@ -38,7 +38,11 @@ record Row(String name, Workload workload, int submitters, int workers, int queu
         return contender == Contender.POOL
                 || switch (target.baseline()) {
                     case BEST_PEER, INLINE_LIMIT -> contender.isPeer() || workload.hasInlineLimit();
-                    case JDK -> contender == Contender.JDK_ARRAY || contender == Contender.JDK_LINKED;
+                    // The priority queue is an array too, and has no linked twin.
+                    case JDK ->
+                        contender == Contender.JDK_ARRAY
+                                || (contender == Contender.JDK_LINKED && workload != Workload.PRIORITIES);
+                    case VIRTUAL -> contender == Contender.VIRTUAL;
                     case NONE -> false;
                 };
     }

@@ -1,6 +1,7 @@
 package io.workerpool.benchmark;
 
 import static io.workerpool.benchmark.Target.timesFastestPeer;
+import static io.workerpool.benchmark.Target.timesJdk;
 
 import io.workerpool.benchmark.Target.Baseline;
 import java.util.List;
@@ -13,6 +14,8 @@ final class Rows {
     private static final Target IDLE = new Target(Figure.WAKE_UPS, Baseline.NONE, 0);
     private static final Target ALLOCATION = new Target(Figure.BYTES_PER_TASK, Baseline.NONE, 32);
     private static final Target LATENCY = new Target(Figure.WAIT_P99, Baseline.JDK, 1);
+
+    private static final Target VIRTUAL = new Target(Figure.THROUGHPUT, Baseline.VIRTUAL, 1);
 
     private static final List<Row> NAMED = List.of(
             speed("engine/empty-1-2", "empty:1:2:1024", timesFastestPeer(2)),
@@ -41,12 +44,28 @@ final class Rows {
             speed("sizes/empty-1-5", "empty:1:5:300", timesFastestPeer(2)),
             speed("sizes/empty-2-8", "empty:2:8:1000", timesFastestPeer(2)),
             speed("sizes/empty-3-40", "empty:3:40:20000", timesFastestPeer(2)),
-            speed("sizes/round-trip-1-5", "round-trip:1:5:50", timesFastestPeer(10)));
+            speed("sizes/round-trip-1-5", "round-trip:1:5:50", timesFastestPeer(10)),
+            Row.parse("features/keys-10", "keys-10:4:16:1024", timesJdk(2)),
+            Row.parse("features/keys-10-long", "keys-10:4:16:100000", timesJdk(2)),
+            Row.parse("features/keys-100k", "keys-100k:4:16:1024", timesJdk(2)),
+            Row.parse("features/keys-100k-long", "keys-100k:4:16:100000", timesJdk(2)),
+            Row.parse("features/priorities", "priorities:4:16:1024", timesJdk(2)),
+            Row.parse("features/priorities-long", "priorities:4:16:100000", timesJdk(2)),
+            Row.parse("features/run-timeout", "run-timeout:4:16:1024", timesJdk(2)),
+            Row.parse("features/run-timeout-long", "run-timeout:4:16:100000", timesJdk(2)),
+            Row.parse("features/group", "group:1:16:1024", timesJdk(1.5)),
+            Row.parse("features/group-short", "group:1:16:32", timesJdk(1.5)),
+            Row.parse("features/map", "map:1:16:1024", timesJdk(1.5)),
+            Row.parse("features/map-short", "map:1:16:32", timesJdk(1.5)),
+            Row.parse("features/virtual", "virtual-sleep:4:10000:0", VIRTUAL));
 
     private Rows() {}
 
+    /** Returns those that this JVM can run. */
     static List<Row> all() {
-        return NAMED;
+        return NAMED.stream()
+                .filter(row -> row.workload() != Workload.VIRTUAL_SLEEP || Contender.VIRTUAL.isAvailable())
+                .toList();
     }
 
     /** Returns the row of a shape, or those whose group, name or both are {@code choice}, where * is any text. */
@@ -55,7 +74,7 @@ final class Rows {
             return List.of(adHoc(choice));
         }
         String pattern = ("\\Q" + choice + "\\E").replace("*", "\\E.*\\Q");
-        List<Row> chosen = NAMED.stream()
+        List<Row> chosen = all().stream()
                 .filter(row -> Stream.concat(
                                 Stream.of(row.name()), Stream.of(row.name().split("/", -1)))
                         .anyMatch(name -> name.matches(pattern)))
@@ -72,6 +91,8 @@ final class Rows {
             case TRICKLE -> TRICKLE;
             case IDLE -> IDLE;
             case HALF_LOAD -> LATENCY;
+            case KEYS_10, KEYS_100K, PRIORITIES, RUN_TIMEOUT, GROUP, MAP -> timesJdk(1);
+            case VIRTUAL_SLEEP -> VIRTUAL;
             default -> parity;
         };
         return Row.parse("ad hoc", shape, target);

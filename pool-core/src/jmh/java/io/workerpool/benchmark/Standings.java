@@ -43,7 +43,7 @@ final class Standings {
     /** Returns what the target's bound is compared with. */
     double reached() {
         return switch (target.baseline()) {
-            case BEST_PEER, JDK -> bestPeer().map(this::ratioTo).orElse(Double.NaN);
+            case BEST_PEER, JDK, VIRTUAL -> bestPeer().map(this::ratioTo).orElse(Double.NaN);
             case INLINE_LIMIT -> ratioTo(Contender.INLINE);
             case NONE -> median(Contender.POOL, target.figure());
         };

@@ -10,6 +10,8 @@ record Target(Figure figure, Baseline baseline, double bound) {
         BEST_PEER,
         /** The better of the two {@code ThreadPoolExecutor}s. */
         JDK,
+        /** A virtual thread for each task. */
+        VIRTUAL,
         INLINE_LIMIT,
         /** The bound is in the figure's own unit. */
         NONE
@@ -17,6 +19,10 @@ record Target(Figure figure, Baseline baseline, double bound) {
 
     static Target timesFastestPeer(double ratio) {
         return new Target(Figure.THROUGHPUT, Baseline.BEST_PEER, ratio);
+    }
+
+    static Target timesJdk(double ratio) {
+        return new Target(Figure.THROUGHPUT, Baseline.JDK, ratio);
     }
 
     boolean isMetBy(double reached) {
@@ -27,7 +33,7 @@ record Target(Figure figure, Baseline baseline, double bound) {
         return (figure.moreIsBetter() ? ">= " : "<= ")
                 + BigDecimal.valueOf(bound).stripTrailingZeros().toPlainString()
                 + switch (baseline) {
-                    case BEST_PEER, JDK -> "x";
+                    case BEST_PEER, JDK, VIRTUAL -> "x";
                     case INLINE_LIMIT -> "x inline";
                     case NONE -> "";
                 };

@@ -2,8 +2,15 @@ package io.workerpool.benchmark;
 
 import io.workerpool.Pool;
 import io.workerpool.Task;
+import io.workerpool.TaskGroup;
+import io.workerpool.Threads;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +32,18 @@ public enum Workload {
     TRICKLE(1),
     /** Tasks of 100 microseconds, evenly spaced so that one submitter keeps half the cores busy. */
     HALF_LOAD(1),
-    IDLE(0);
+    IDLE(0),
+    KEYS_10(1),
+    KEYS_100K(1),
+    PRIORITIES(1),
+    /** Empty tasks with a run timeout that is never reached. */
+    RUN_TIMEOUT(1),
+    /** A group of 64, or {@code invokeAll}. */
+    GROUP(64),
+    /** A stream of 10,000 items through {@code map}, or a window of futures. */
+    MAP(10_000),
+    /** Sleeping for 10 ms, with the pool on virtual threads. */
+    VIRTUAL_SLEEP(1);
 
     /** One step of one submitter. */
     interface Operation {
@@ -47,17 +65,41 @@ public enum Workload {
         return this == WORK_1US || this == WORK_20US;
     }
 
-    Operation operation(Executor executor, Work work) {
+    Executor start(Contender contender, int workers, int queue) throws Exception {
         return switch (this) {
-            case EMPTY -> execute(executor, Tally::countTask);
+            case KEYS_10 -> Features.keys(10, contender, workers, queue);
+            case KEYS_100K -> Features.keys(100_000, contender, workers, queue);
+            case PRIORITIES -> Features.priorities(contender, workers, queue);
+            case RUN_TIMEOUT -> Features.runTimeout(contender, workers, queue);
+            case VIRTUAL_SLEEP ->
+                contender == Contender.POOL
+                        ? Pool.builder("pool")
+                                .capacity(workers)
+                                .queueCapacity(queue)
+                                .threads(Threads.VIRTUAL)
+                                .build()
+                        : contender.start(workers, queue);
+            default -> contender.start(workers, queue);
+        };
+    }
+
+    /** {@code bound} is how many tasks the executor holds. */
+    Operation operation(Executor executor, Work work, int bound) {
+        return switch (this) {
+            case GROUP -> group((ExecutorService) executor, tasksPerOperation);
+            case MAP -> map((ExecutorService) executor, tasksPerOperation, bound);
+            case VIRTUAL_SLEEP -> execute(executor, () -> sleep(10));
+            case EMPTY, KEYS_10, KEYS_100K, PRIORITIES, RUN_TIMEOUT -> execute(executor, Tally::countTask);
             case ADD_TASK ->
-                executor instanceof Pool pool ? addTask(pool, Tally::countTask) : EMPTY.operation(executor, work);
+                executor instanceof Pool pool
+                        ? addTask(pool, Tally::countTask)
+                        : EMPTY.operation(executor, work, bound);
             case ROUND_TRIP -> () -> submit(executor).get();
             case BATCH -> batch(executor, tasksPerOperation);
             case WORK_1US -> execute(executor, work.task(1));
             case WORK_20US -> execute(executor, work.task(20));
-            case SLEEP_1MS -> execute(executor, Workload::sleepOneMillisecond);
-            case TRICKLE -> every(500_000, EMPTY.operation(executor, work));
+            case SLEEP_1MS -> execute(executor, () -> sleep(1));
+            case TRICKLE -> every(500_000, EMPTY.operation(executor, work, bound));
             case HALF_LOAD ->
                 every(2 * 100_000 / Runtime.getRuntime().availableProcessors(), timeWait(executor, work.task(100)));
             case IDLE -> () -> TimeUnit.MILLISECONDS.sleep(10);
@@ -94,6 +136,42 @@ public enum Workload {
         };
     }
 
+    private static Operation group(ExecutorService executor, int size) {
+        List<Callable<Boolean>> tasks = Collections.nCopies(size, EMPTY_CALL);
+        if (executor instanceof Pool pool) {
+            return () -> {
+                try (TaskGroup<Boolean> group = pool.group()) {
+                    tasks.forEach(group::add);
+                    group.join();
+                }
+            };
+        }
+        return () -> {
+            for (Future<Boolean> future : executor.invokeAll(tasks)) {
+                future.get();
+            }
+        };
+    }
+
+    private static Operation map(ExecutorService executor, int size, int width) {
+        List<Callable<Boolean>> items = Collections.nCopies(size, EMPTY_CALL);
+        if (executor instanceof Pool pool) {
+            return () -> pool.map(items.stream(), Callable::call).forEach(result -> {});
+        }
+        return () -> {
+            Deque<Future<Boolean>> window = new ArrayDeque<>();
+            for (Callable<Boolean> item : items) {
+                if (window.size() == width) {
+                    window.remove().get();
+                }
+                window.add(executor.submit(item));
+            }
+            for (Future<Boolean> future : window) {
+                future.get();
+            }
+        };
+    }
+
     private static Operation timeWait(Executor executor, Runnable task) {
         return () -> {
             long submitted = System.nanoTime();
@@ -120,9 +198,9 @@ public enum Workload {
         };
     }
 
-    private static void sleepOneMillisecond() {
+    private static void sleep(long millis) {
         try {
-            Thread.sleep(1);
+            Thread.sleep(millis);
             Tally.countTask();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
