@@ -13,9 +13,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tasks in the order added, of which the first to fail cancels the rest. A group and a map are both made of this. */
@@ -23,7 +24,7 @@ final class Members<T extends @Nullable Object> implements Batch {
 
     private final View view;
     private final Engine engine;
-    private final Consumer<Throwable> onFailure = this::fail;
+    private final BiConsumer<Throwable, MemberFuture<T>> onFailure = this::failAllBut;
     private final Set<Thread> waitingForRoom = ConcurrentHashMap.newKeySet();
 
     /** Held while a task is queued, so that a failure either finds the task or keeps it out. */
@@ -34,8 +35,8 @@ final class Members<T extends @Nullable Object> implements Batch {
     /** How many futures at the front are known to have started. It spares the deadlock check a search. */
     private int started;
 
-    /** Written under the lock. Volatile: pairs with isSettled() in an adder, which lists itself and then reads. */
-    private volatile @Nullable Throwable failure;
+    /** Volatile: pairs with isSettled() in an adder, which lists itself or takes the lock, and then reads. */
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
     Members(View view) {
         this.view = view;
@@ -97,45 +98,50 @@ final class Members<T extends @Nullable Object> implements Batch {
         } catch (CancellationException cancelled) {
             fail(cancelled);
         }
-        throw new ExecutionException(failure);
+        throw new ExecutionException(failure.get());
     }
 
     void throwIfFailed() throws ExecutionException {
-        if (failure != null) {
-            throw new ExecutionException(failure);
+        if (isSettled()) {
+            throw new ExecutionException(failure.get());
         }
     }
 
     /** Cancels and interrupts every task, and keeps later ones out. Only the first cause is kept. */
     void fail(Throwable cause) {
-        lock.lock();
-        try {
-            if (failure != null) {
-                return;
-            }
-            failure = cause;
-        } finally {
-            lock.unlock();
-        }
-        waitingForRoom.forEach(LockSupport::unpark);
-        Invocation.cancelAll(from(0));
+        failAllBut(cause, null);
     }
 
     @Override
     public boolean isSettled() {
-        return failure != null;
+        return failure.get() != null;
     }
 
     @Override
     public @Nullable Object queuedTask(boolean take) {
         lock.lock();
         try {
-            while (started < futures.size() && !futures.get(started).isQueued(take)) {
-                started++;
+            for (; started < futures.size(); started++) {
+                MemberFuture<T> future = futures.get(started);
+                Object queued = future.queuedSelfOrKeyHolder(take);
+                // Members share their key, so all that follow one behind it are behind it too.
+                if (queued != null || future.isBehindKey()) {
+                    return queued;
+                }
             }
-            return started < futures.size() ? futures.get(started) : null;
+            return null;
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Cancelling waits for a member that is ending. So a later failure must not block, and the first spares itself. */
+    private void failAllBut(Throwable cause, @Nullable MemberFuture<T> failing) {
+        if (failure.compareAndSet(null, cause)) {
+            waitingForRoom.forEach(LockSupport::unpark);
+            List<MemberFuture<T>> others = from(0);
+            others.remove(failing);
+            Invocation.cancelAll(others);
         }
     }
 

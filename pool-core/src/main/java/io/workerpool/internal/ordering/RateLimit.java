@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RateLimit {
 
+    /** An alarm is set again only while tasks wait, so one whose tasks have gone keeps the pool no longer than this. */
+    private static final long LONGEST_ALARM_NANOS = 1_000_000_000;
+
     private final int starts;
     private final long period;
     private final Timer timer;
@@ -80,10 +83,10 @@ public final class RateLimit {
         return recentStarts.size() < starts ? 0 : period - (now - recentStarts.element());
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // An alarm that is no longer needed does no harm.
+    @SuppressWarnings("FutureReturnValueIgnored") // An alarm that is no longer needed soon rings.
     private void setAlarm(long wait) {
         try {
-            timer.schedule(wait, this::ring);
+            timer.schedule(Math.min(wait, LONGEST_ALARM_NANOS), this::ring);
             alarmSet = true;
         } catch (Throwable noThread) {
             // A pool with work signals its workers several times a second anyway.

@@ -85,6 +85,9 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     /** Lets go of the body, since a future may be kept long after its task has ended. */
     abstract void forgetBody();
 
+    /** Called when the task has failed for good, while it still has its key and its room. */
+    void failing(Throwable failure) {}
+
     /** Called once the future has completed with the task's failure. */
     void failed(Throwable failure) {}
 
@@ -135,7 +138,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     /** Runs one attempt of a started task. Unless a retry follows, ends it, which runs the future's callbacks. */
     public final void runAndEnd(int stripe, RunClock clock) {
         Throwable failure = attempt(clock);
-        boolean retry = terms != null && failure != null && state == RUNNING && terms.wantsRetry(failure);
+        boolean retry = terms != null && failure != null && isUndecided() && terms.wantsRetry(failure);
         int reached = stopRunning();
         // The body's interrupt is not meant for the callbacks.
         Thread.interrupted();
@@ -153,6 +156,9 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         } else {
             T result = value;
             CompletableFuture<T> unfinished = continuation;
+            if (failure != null) {
+                failing(failure);
+            }
             end(stripe, ending, false);
             publish(result, unfinished, failure);
         }
@@ -178,6 +184,12 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
                 clock.stopWatching();
             }
         }
+    }
+
+    /** A timeout in progress may be an earlier attempt's, which will give the state back. */
+    private boolean isUndecided() {
+        int current = state;
+        return current == RUNNING || current == EXPIRING;
     }
 
     /** Returns ENDING if the outcome is the worker's to give, or the state in which another thread gave it. */
@@ -228,7 +240,9 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
 
     /** Fails the task if it has not yet had its first start. */
     final void expireWaiting(Throwable timeout) {
-        if (withdraw(WAITING, Ending.TIMED_OUT_WAITING)) {
+        if (STATE.compareAndSet(this, WAITING, WITHDRAWN)) {
+            failing(timeout);
+            endWithdrawn(Ending.TIMED_OUT_WAITING, false);
             terminateAfter(fail(timeout));
         }
     }
@@ -249,6 +263,9 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
                 failNow = !retry && failsWhileRunning();
                 overrun = new Overrun(timeout, retry);
                 requireNonNull(runner).thread().interrupt();
+                if (failNow) {
+                    failing(timeout);
+                }
             }
         } finally {
             state = failNow ? EXPIRED : RUNNING;
@@ -382,17 +399,17 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
 
     private boolean withdraw() {
         int current = state;
-        return current <= WAITING && withdraw(current, Ending.CANCELLED_WAITING);
-    }
-
-    private boolean withdraw(int from, Ending ending) {
-        if (!STATE.compareAndSet(this, from, WITHDRAWN)) {
+        if (current > WAITING || !STATE.compareAndSet(this, current, WITHDRAWN)) {
             return false;
         }
+        endWithdrawn(Ending.CANCELLED_WAITING, current == RETRYING);
+        return true;
+    }
+
+    private void endWithdrawn(Ending ending, boolean awaitedRetry) {
         leaveQueue();
         segment = null;
-        end(0, ending, from == RETRYING);
-        return true;
+        end(0, ending, awaitedRetry);
     }
 
     /** Gives back everything that the task holds. The key goes first, since the counts say that all is over. */
