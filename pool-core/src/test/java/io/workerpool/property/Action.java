@@ -6,19 +6,24 @@ import java.util.function.BiConsumer;
 /** What a client thread can do in one step. A new constant joins the property and the soak by itself. */
 enum Action {
     ADD((client, step) -> client.add(step, (pool, task) -> pool.addTask(task::call))),
-    EXECUTE((client, step) -> client.add(step, (pool, task) -> pool.execute(task::call))),
+    EXECUTE((client, step) -> client.add(step, (pool, task) -> pool.execute(task.asRunnable()))),
     TRY((client, step) -> client.tryAdd(step, (pool, task) -> pool.tryAddTask(task::call))),
     TIMED_TRY((client, step) -> client.tryAdd(step, (pool, task) -> pool.tryAddTask(task::call, step.time()))),
     BURST(Client::burst),
 
     SUBMIT_CALLABLE((client, step) -> client.submit(step, (pool, task) -> pool.submit(task))),
     SUBMIT_RUNNABLE((client, step) -> client.submit(step, (pool, task) -> pool.submit(task.withoutResult()))),
-    SUBMIT_WITH_RESULT((client, step) -> client.submit(step, (pool, task) -> pool.submit(task::call, task))),
+    SUBMIT_WITH_RESULT((client, step) ->
+            client.submit(step.withoutOptions(), (pool, task) -> client.pool().submit(task::call, task))),
     SUBMIT_TASK((client, step) -> client.submit(step, (pool, task) -> pool.submitTask(task.withoutResult()::run))),
     SUBMIT_STAGE((client, step) -> client.submit(
             step, (pool, task) -> pool.submitStage(() -> CompletableFuture.completedFuture(task.call())))),
     INVOKE_ALL(Client::invokeAll),
     INVOKE_ANY(Client::invokeAny),
+    JOIN_GROUP((client, step) -> client.team(step).joinGroup()),
+    ABANDON_GROUP((client, step) -> client.team(step).abandonGroup()),
+    READ_MAP((client, step) -> client.team(step).readMap()),
+    ABANDON_MAP((client, step) -> client.team(step).abandonMap()),
 
     AWAIT((client, step) -> client.withRecentFuture(step, Ticket::awaitFuture)),
     CANCEL((client, step) -> client.withRecentFuture(step, ticket -> ticket.cancel(false))),

@@ -3,7 +3,7 @@ package io.workerpool.property;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** What a task does. Each one ends by itself, so a hang is always the pool's. */
+/** What a task does. Each one ends by itself or by its run timeout, so a hang is always the pool's. */
 enum Body {
     RETURN(ticket -> {}),
     /** Long enough for the pool to fill, and for a cancellation to find the task running. */
@@ -11,9 +11,15 @@ enum Body {
     THROW(ticket -> {
         throw ticket.failWith(new IllegalStateException("planned"));
     }),
+    THROW_AT_FIRST(ticket -> {
+        if (ticket.isFirstAttempt()) {
+            THROW.run(ticket);
+        }
+    }),
     THROW_ERROR(ticket -> {
         throw ticket.failWith(new StackOverflowError("planned"));
     }),
+    OVERRUN(Ticket::awaitRunTimeout),
     LEAVE_INTERRUPTED(Ticket::interruptItself),
     ADD_FOLLOW_UP(ticket -> ticket.addChild(RETURN)),
     JOIN_CHILD(ticket -> ticket.joinChild(LINGER)),
@@ -25,6 +31,10 @@ enum Body {
 
     Body(Consumer<Ticket> work) {
         this.work = work;
+    }
+
+    boolean mayThrow() {
+        return this == THROW || this == THROW_AT_FIRST || this == THROW_ERROR;
     }
 
     void run(Ticket ticket) {

@@ -32,6 +32,7 @@ final class Burst implements Account {
 
     /** Two runs at the very same moment can miss each other here, but not in the pool's counts. */
     private void run(int index) {
+        ledger.checkRate();
         ledger.require(runs[index]++ == 0, "A task runs at most once");
     }
 

@@ -1,6 +1,7 @@
 package io.workerpool.property;
 
 import io.workerpool.Pool;
+import io.workerpool.Submitter;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -26,30 +27,34 @@ final class Client {
         return ledger.pool;
     }
 
-    void tryAdd(Step step, BiPredicate<Pool, Ticket> way) {
-        Ticket ticket = Ticket.open(ledger, step.body());
+    void tryAdd(Step step, BiPredicate<Submitter, Ticket> way) {
+        Ticket ticket = Ticket.open(ledger, step.body(), step.options());
         ticket.handIn(way);
         if (ticket.hasFuture()) {
             round.share(ticket);
         }
     }
 
-    void add(Step step, BiConsumer<Pool, Ticket> way) {
+    void add(Step step, BiConsumer<Submitter, Ticket> way) {
         tryAdd(step, (pool, ticket) -> {
             way.accept(pool, ticket);
             return true;
         });
     }
 
-    void submit(Step step, BiFunction<Pool, Ticket, Future<?>> way) {
+    void submit(Step step, BiFunction<Submitter, Ticket, Future<?>> way) {
         tryAdd(step, (pool, ticket) -> ticket.acceptedWith(way.apply(pool, ticket)));
     }
 
     /** Grows with the square of the queue up to a point, as tasks are only cheap where few of them have to wait. */
     void burst(Step step) {
-        int bound = ledger.shape.bound();
+        int bound = ledger.shape.rateLimited() ? 1 : ledger.shape.bound();
         ledger.open(new Burst(ledger, step.number() * bound * Math.min(4, 1 + bound / 1024)))
                 .handIn();
+    }
+
+    Team team(Step step) {
+        return new Team(ledger, step);
     }
 
     void invokeAll(Step step) {
@@ -81,7 +86,7 @@ final class Client {
     }
 
     private void invoke(Step step, Invocation invocation) {
-        List<Ticket> tickets = Stream.generate(() -> Ticket.open(ledger, step.body()))
+        List<Ticket> tickets = Stream.generate(() -> Ticket.open(ledger, step.body(), Options.PLAIN))
                 .limit(1 + step.number() % 3)
                 .toList();
         tickets.forEach(ticket -> ticket.expectCancellation(true));
@@ -92,9 +97,7 @@ final class Client {
         } catch (InterruptedException whileWaitingForRoomOrResults) {
             ledger.perhapsRefused();
         } catch (ExecutionException noneSucceeded) {
-            ledger.require(
-                    step.body() == Body.THROW || step.body() == Body.THROW_ERROR || ledger.mayCutOff(),
-                    "invokeAny fails only if every task does");
+            ledger.require(step.body().mayThrow() || ledger.mayCutOff(), "invokeAny fails only if every task does");
         }
     }
 

@@ -15,11 +15,12 @@ class CrowdSoak {
 
     private static final int SUBMITTERS = 10_000;
     private static final int FEWEST_WAVES = 3;
-    private static final Shape SHAPE = new Shape(4, 16, 0, Duration.ofHours(1), false);
+    private static final Shape SHAPE = Shape.plain(4, 16, 0, Duration.ofHours(1));
     private static final Action[] WAYS_TO_WAIT = {Action.ADD, Action.EXECUTE, Action.SUBMIT_CALLABLE, Action.INVOKE_ALL
     };
 
-    private final Pool pool = SHAPE.build();
+    private final Rig rig = SHAPE.build();
+    private final Pool pool = rig.pool();
 
     @Example
     @AddLifecycleHook(Harness.class)
@@ -37,9 +38,7 @@ class CrowdSoak {
 
     private void playWave(Random random, Footprint footprint) throws InterruptedException {
         Round round = new Round(
-                pool,
-                SHAPE,
-                Stream.generate(() -> script(random)).limit(SUBMITTERS).toList());
+                rig, Stream.generate(() -> script(random)).limit(SUBMITTERS).toList());
         Blockade blockade = round.fillPool();
         round.start();
         await().atMost(Round.PATIENCE).until(() -> pool.stats().waitingSubmitters() == SUBMITTERS);
@@ -52,7 +51,10 @@ class CrowdSoak {
 
     private static List<Step> script(Random random) {
         Body[] bodies = Body.values();
-        return List.of(
-                new Step(WAYS_TO_WAIT[random.nextInt(WAYS_TO_WAIT.length)], bodies[random.nextInt(bodies.length)], 0));
+        return List.of(new Step(
+                WAYS_TO_WAIT[random.nextInt(WAYS_TO_WAIT.length)],
+                bodies[random.nextInt(bodies.length)],
+                Options.PLAIN,
+                0));
     }
 }

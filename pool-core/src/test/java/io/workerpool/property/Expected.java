@@ -11,6 +11,8 @@ final class Expected {
     final Count accepted = new Count();
     final Count succeeded = new Count();
     final Count failed = new Count();
+    final Count timedOut = new Count();
+    final Count retried = new Count();
     final Count rejected = new Count();
 
     /** The count of cancelled tasks follows from the others. */
@@ -18,8 +20,10 @@ final class Expected {
         accepted.check("accepted", after.accepted() - before.accepted());
         succeeded.check("succeeded", after.succeeded() - before.succeeded());
         failed.check("failed", after.failed() - before.failed());
+        timedOut.check("timed out", after.timedOut() - before.timedOut());
+        retried.check("retried", after.retried() - before.retried());
         rejected.check("rejected", after.rejected() - before.rejected());
-        assertThat(after.succeeded() + after.failed() + after.cancelled())
+        assertThat(after.succeeded() + after.failed() + after.timedOut() + after.cancelled())
                 .as("ended tasks in %s", after)
                 .isEqualTo(after.accepted());
         assertThat(List.of(after.busyWorkers(), after.queueDepth(), after.waitingSubmitters()))
@@ -27,7 +31,7 @@ final class Expected {
                 .containsOnly(0);
     }
 
-    /** A range, because invokeAny and a failed invokeAll do not show their futures. */
+    /** A range, because some ways in do not show their futures. */
     static final class Count {
 
         private long least;
@@ -39,6 +43,11 @@ final class Expected {
         }
 
         void addPerhapsOne() {
+            most++;
+        }
+
+        void addOne(boolean certainly) {
+            least += certainly ? 1 : 0;
             most++;
         }
 

@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
+import java.util.Arrays;
 
 /** Prints the live heap and the thread count during a soak, and fails if either grows. */
 final class Footprint {
@@ -51,7 +53,11 @@ final class Footprint {
         assertThat(heap).as("live heap").isLessThanOrEqualTo(firstHeap + HEAP_ALLOWANCE);
     }
 
+    /** Leaves out the shared timer's threads, which come and go with the load. */
     private static int threads() {
-        return ManagementFactory.getThreadMXBean().getThreadCount();
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return (int) Arrays.stream(threads.getThreadInfo(threads.getAllThreadIds()))
+                .filter(thread -> thread != null && !thread.getThreadName().startsWith("pool-timer"))
+                .count();
     }
 }

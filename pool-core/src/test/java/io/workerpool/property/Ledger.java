@@ -1,11 +1,13 @@
 package io.workerpool.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.workerpool.Pool;
 import io.workerpool.PoolClosedException;
 import io.workerpool.PoolFullException;
 import io.workerpool.PoolStats;
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -19,7 +21,11 @@ final class Ledger {
 
     final Pool pool;
     final Shape shape;
+    final KeyBook keys = new KeyBook(this);
 
+    private final Reports reports;
+    private final long openedAt = System.nanoTime();
+    private final AtomicInteger starts = new AtomicInteger();
     private final PoolStats before;
     private final Queue<Account> accounts = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> firstBreach = new AtomicReference<>();
@@ -33,9 +39,10 @@ final class Ledger {
     private volatile Stop stop;
     private volatile boolean audited;
 
-    Ledger(Pool pool, Shape shape) {
-        this.pool = pool;
-        this.shape = shape;
+    Ledger(Rig rig) {
+        this.pool = rig.pool();
+        this.shape = rig.shape();
+        this.reports = rig.reports();
         this.before = pool.stats();
     }
 
@@ -53,6 +60,15 @@ final class Ledger {
 
     void breach(Throwable breach) {
         firstBreach.compareAndSet(null, breach);
+    }
+
+    /** Called at each start. It looks at the whole round so far, since a late thread can crowd any shorter window. */
+    void checkRate() {
+        if (shape.rateLimited() && !audited) {
+            int started = starts.incrementAndGet();
+            long periods = 1 + (System.nanoTime() - openedAt) / Shape.PERIOD.toNanos();
+            require(started <= periods * Shape.STARTS_PER_PERIOD, "No more tasks start than the rate limit allows");
+        }
     }
 
     void startRunning() {
@@ -120,18 +136,31 @@ final class Ledger {
         throwIfBreached();
         Expected expected = new Expected();
         accounts.forEach(account -> account.settle(expected));
+        expected.timedOut.add(reports.runTimeouts.getAndSet(0));
         expected.rejected.add(refusals.get());
         IntStream.range(0, possibleRefusals.get()).forEach(refusal -> expected.rejected.addPerhapsOne());
         expected.check(before, pool.stats());
         audited = true;
 
-        // With those that were handed back, every task has run once. Only a close with too little grace keeps some.
+        // With those that were handed back, every task has run or expired. Only a close without grace keeps some.
         handedBack.forEach(Runnable::run);
         throwIfBreached();
         if (stop != Stop.CLOSE_WITHOUT_GRACE) {
-            assertThat(accounts.stream().mapToInt(Account::neverRan).sum())
-                    .as("lost tasks")
-                    .isZero();
+            checkExpired(accounts.stream().mapToInt(Account::neverRan).sum());
         }
+    }
+
+    /** The timer reports a queue timeout after it has freed the room, so the report may still be on its way. */
+    private void checkExpired(int neverRan) {
+        if (reports.queueTimeouts.get() < neverRan) {
+            await("a report of each task that never ran")
+                    .pollInSameThread()
+                    .pollInterval(Duration.ofMillis(1))
+                    .atMost(Round.PATIENCE)
+                    .until(() -> reports.queueTimeouts.get() >= neverRan);
+        }
+        assertThat(reports.queueTimeouts.getAndSet(0))
+                .as("reported queue timeouts")
+                .isEqualTo(neverRan);
     }
 }

@@ -1,6 +1,5 @@
 package io.workerpool.property;
 
-import io.workerpool.Pool;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -15,12 +14,12 @@ class MixSoak {
 
     /** The deep queues supply the volume, and the shallow ones the waiting and waking. */
     private static final List<Shape> LONG_LIVED = List.of(
-            new Shape(2, 16_384, 1, Duration.ofHours(1), false),
-            new Shape(4, 8_192, 0, Duration.ofMillis(1), false),
-            new Shape(3, 0, 0, Duration.ZERO, false),
-            new Shape(2, 10, 0, Duration.ofHours(1), false));
+            Shape.plain(2, 16_384, 1, Duration.ofHours(1)),
+            Shape.plain(4, 8_192, 0, Duration.ofMillis(1)),
+            Shape.plain(3, 0, 0, Duration.ZERO),
+            Shape.plain(2, 10, 0, Duration.ofHours(1)));
 
-    private final List<Pool> pools = LONG_LIVED.stream().map(Shape::build).toList();
+    private final List<Rig> rigs = LONG_LIVED.stream().map(Shape::build).toList();
     private long tasksOfFreshPools;
 
     @Example
@@ -40,24 +39,24 @@ class MixSoak {
             } while (footprint.elapsed().compareTo(nextSample) < 0);
             footprint.check(tasks());
         } while (footprint.elapsed().compareTo(time) < 0 || tasks() < tasksWanted);
-        pools.forEach(Pool::close);
+        rigs.forEach(rig -> rig.pool().close());
     }
 
     private void play(Scenario scenario) throws InterruptedException {
         try {
             tasksOfFreshPools += scenario.play();
-            for (int index = 0; index < pools.size(); index++) {
-                scenario.playWhileOpen(pools.get(index), LONG_LIVED.get(index));
+            for (Rig rig : rigs) {
+                scenario.playWhileOpen(rig);
             }
         } catch (AssertionError failure) {
             System.out.println(scenario);
-            pools.forEach(Pool::shutdownNow);
+            rigs.forEach(rig -> rig.pool().shutdownNow());
             throw failure;
         }
     }
 
     private long tasks() {
         return tasksOfFreshPools
-                + pools.stream().mapToLong(pool -> pool.stats().accepted()).sum();
+                + rigs.stream().mapToLong(rig -> rig.pool().stats().accepted()).sum();
     }
 }

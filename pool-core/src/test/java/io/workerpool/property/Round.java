@@ -33,8 +33,8 @@ final class Round {
 
     private List<Runnable> handedBack = List.of();
 
-    Round(Pool pool, Shape shape, List<List<Step>> scripts) {
-        ledger = new Ledger(pool, shape);
+    Round(Rig rig, List<List<Step>> scripts) {
+        ledger = new Ledger(rig);
         steps = scripts.stream().mapToInt(List::size).sum();
         scripts.forEach(script -> clients.add(newThread("client-" + clients.size(), () -> follow(script))));
     }

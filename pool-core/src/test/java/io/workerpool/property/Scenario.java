@@ -22,14 +22,17 @@ record Scenario(Shape shape, List<List<Step>> scripts, Stop stop, int percentBef
                         Arbitraries.of(queueCapacities),
                         evenly(0, 1),
                         Arbitraries.of(Duration.ZERO, Duration.ofNanos(100_000), Duration.ofHours(1)),
-                        evenly(1, 6).map(die -> die == 6))
+                        oneIn(6),
+                        oneIn(8),
+                        oneIn(3))
                 .as(Shape::new);
     }
 
-    /** Leaves some actions out of each mix, since one action can hide another's bug, or keep the pool from filling. */
+    /** Leaves out some actions, and at times all options: one can hide another's bug, or keep the pool from filling. */
     private static Arbitrary<List<List<Step>>> anyScripts() {
         Arbitrary<Action> actions = Arbitraries.of(Action.class);
-        Arbitrary<Step> steps = Combinators.combine(actions, Arbitraries.of(Body.class), evenly(0, Step.LARGEST_NUMBER))
+        Arbitrary<Step> steps = Combinators.combine(
+                        actions, Arbitraries.of(Body.class), Options.any(), evenly(0, Step.LARGEST_NUMBER))
                 .as(Step::new);
         return Combinators.combine(
                         steps.list()
@@ -38,12 +41,18 @@ record Scenario(Shape shape, List<List<Step>> scripts, Stop stop, int percentBef
                                 .list()
                                 .ofMinSize(2)
                                 .ofMaxSize(4),
-                        actions.list().ofMinSize(0).ofMaxSize(Action.values().length))
-                .as((scripts, leftOut) -> scripts.stream()
+                        actions.list().ofMinSize(0).ofMaxSize(Action.values().length),
+                        oneIn(4))
+                .as((scripts, leftOut, plain) -> scripts.stream()
                         .map(script -> script.stream()
                                 .filter(step -> !leftOut.contains(step.action()))
+                                .map(step -> plain ? step.withoutOptions() : step)
                                 .toList())
                         .toList());
+    }
+
+    private static Arbitrary<Boolean> oneIn(int sides) {
+        return evenly(1, sides).map(die -> die == 1);
     }
 
     private static Arbitrary<Integer> evenly(int least, int most) {
@@ -52,10 +61,11 @@ record Scenario(Shape shape, List<List<Step>> scripts, Stop stop, int percentBef
 
     /** Plays it all on a fresh pool, and returns how many tasks that accepted. */
     long play() throws InterruptedException {
-        Pool pool = shape.build();
+        Rig rig = shape.build();
+        Pool pool = rig.pool();
         try {
-            playWhileOpen(pool, shape);
-            Round last = new Round(pool, shape, scripts);
+            playWhileOpen(rig);
+            Round last = new Round(rig, scripts);
             last.start();
             last.stopAfter(percentBeforeStop, stop);
             last.finish();
@@ -66,12 +76,12 @@ record Scenario(Shape shape, List<List<Step>> scripts, Stop stop, int percentBef
     }
 
     /** Plays the scripts on an idle pool, and then checks that they cost it no worker and no room. */
-    void playWhileOpen(Pool pool, Shape itsShape) throws InterruptedException {
-        Round mix = new Round(pool, itsShape, scripts);
+    void playWhileOpen(Rig rig) throws InterruptedException {
+        Round mix = new Round(rig, scripts);
         mix.start();
         mix.finish();
 
-        Round probe = new Round(pool, itsShape, List.of());
+        Round probe = new Round(rig, List.of());
         probe.fillPool().lift();
         probe.finish();
     }

@@ -2,7 +2,7 @@ package io.workerpool.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.workerpool.Pool;
+import io.workerpool.Submitter;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -12,26 +12,33 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 
 /** One task, and the record of all that happened to it. Its result is the ticket itself. */
 final class Ticket implements Account, Callable<Ticket> {
 
     private enum Answer {
-        /** It went to invokeAll or invokeAny, which did not say. */
+        /** It went to a group, a map, invokeAll or invokeAny, which did not say. */
         UNKNOWN,
         REFUSED,
-        ACCEPTED
+        ACCEPTED,
+        /** A group or a map showed its result, but no future. */
+        SUCCEEDED
     }
 
     private final Ledger ledger;
     private final Body body;
+    private final KeyBook.Turn turn;
+    private final AtomicBoolean inAttempt = new AtomicBoolean();
     private final AtomicInteger runs = new AtomicInteger();
     private final AtomicInteger reports = new AtomicInteger();
     private final AtomicBoolean countsTowardsBound = new AtomicBoolean();
 
     private volatile Answer answer = Answer.UNKNOWN;
+    private volatile Options options;
     private volatile Future<?> future;
+    private volatile boolean forbiddenToRun;
     private volatile boolean mayBeCancelled;
     private volatile boolean mayBeInterrupted;
 
@@ -41,16 +48,18 @@ final class Ticket implements Account, Callable<Ticket> {
 
     private boolean countsAsRunning;
 
-    private Ticket(Ledger ledger, Body body) {
+    private Ticket(Ledger ledger, Body body, Options options) {
         this.ledger = ledger;
         this.body = body;
+        this.options = options;
+        this.turn = ledger.keys.nextTurn(options.key());
     }
 
-    static Ticket open(Ledger ledger, Body body) {
-        return ledger.open(new Ticket(ledger, body));
+    static Ticket open(Ledger ledger, Body body, Options options) {
+        return ledger.open(new Ticket(ledger, body, options));
     }
 
-    /** The pool's failure handler. */
+    /** Notes that the pool's failure handler was called. */
     static void reported(Throwable failure) {
         if (failure.getCause() instanceof Sender sender) {
             sender.ticket.reports.incrementAndGet();
@@ -58,9 +67,11 @@ final class Ticket implements Account, Callable<Ticket> {
     }
 
     /** Hands the task in from outside the pool. {@code way} returns false if the pool was full. */
-    void handIn(BiPredicate<Pool, Ticket> way) {
-        countsTowardsBound.set(true);
-        if (offer(way)) {
+    void handIn(BiPredicate<Submitter, Ticket> way) {
+        // A queue timeout frees room without a word to the task.
+        boolean counts = !options.mayExpireWaiting();
+        countsTowardsBound.set(counts);
+        if (offer(way) && counts) {
             ledger.takeRoom();
         } else {
             countsTowardsBound.set(false);
@@ -83,6 +94,25 @@ final class Ticket implements Account, Callable<Ticket> {
         return this::call;
     }
 
+    /** For {@code execute}, which must ignore a view's queue timeout and retries. */
+    Runnable asRunnable() {
+        options = options.forRunnable();
+        return this::call;
+    }
+
+    void gaveItsResult() {
+        answer = Answer.SUCCEEDED;
+    }
+
+    boolean threw(Throwable thrown) {
+        return thrown.getCause() instanceof Sender sender && sender.ticket == this;
+    }
+
+    void forbidRunning() {
+        forbiddenToRun = true;
+        ledger.require(!inAttempt.get(), "A closed group has no task running");
+    }
+
     void expectCancellation(boolean withInterrupt) {
         mayBeCancelled = true;
         if (withInterrupt) {
@@ -100,7 +130,7 @@ final class Ticket implements Account, Callable<Ticket> {
     void awaitFuture() {
         try {
             future.get();
-            ledger.require(runs.get() == 1, "A future succeeds only after its task has run");
+            ledger.require(runs.get() > 0, "A future succeeds only after its task has run");
         } catch (ExecutionException | CancellationException | InterruptedException leftToTheAudit) {
             // It checks the outcome of every future.
         }
@@ -108,20 +138,45 @@ final class Ticket implements Account, Callable<Ticket> {
 
     @Override
     public Ticket call() {
-        ledger.require(runs.incrementAndGet() == 1, "A task runs at most once");
+        int attempt = runs.incrementAndGet();
+        ledger.require(attempt <= options.attempts(), "A task runs no more often than its attempts");
+        ledger.require(attempt == 1 || isRetriable() || options.mayOverrun(), "Only an exception is retried");
+        ledger.require(!forbiddenToRun, "A closed group starts no task");
         if (ledger.isAudited()) {
             return this;
         }
+        ledger.require(!inAttempt.getAndSet(true), "A task's attempts do not overlap");
+        ledger.checkRate();
+        failure = null;
         setRunning(true);
         try {
-            body.run(this);
+            turn.run(() -> body.run(this));
             return this;
         } finally {
             ledger.require(
-                    !Thread.currentThread().isInterrupted() || mayBeInterrupted || ledger.mayCutOff(),
+                    !Thread.currentThread().isInterrupted()
+                            || mayBeInterrupted
+                            || options.mayOverrun()
+                            || ledger.mayCutOff(),
                     "An interrupt reaches only the task that it was meant for");
             setRunning(false);
-            freeRoom();
+            if (!(isRetriable() && hasAttemptsLeft())) {
+                freeRoom();
+            }
+            inAttempt.set(false);
+        }
+    }
+
+    boolean isFirstAttempt() {
+        return runs.get() == 1;
+    }
+
+    /** Hangs if a run timeout is lost. A cancellation ends the wait too. */
+    void awaitRunTimeout() {
+        while (options.mayOverrun()
+                && !mayBeCancelled
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(1_000_000);
         }
     }
 
@@ -139,7 +194,7 @@ final class Ticket implements Account, Callable<Ticket> {
     void addChild(Body childBody) {
         // While a task waits on its pool, another may run in its place.
         setRunning(false);
-        open(ledger, childBody).offer((pool, child) -> {
+        open(ledger, childBody, options.forChild()).offer((pool, child) -> {
             pool.addTask(child::call);
             return true;
         });
@@ -148,7 +203,7 @@ final class Ticket implements Account, Callable<Ticket> {
 
     void joinChild(Body childBody) {
         setRunning(false);
-        Ticket child = open(ledger, childBody);
+        Ticket child = open(ledger, childBody, options.forChild());
         if (child.offer((pool, task) -> task.acceptedWith(pool.submit(task)))) {
             try {
                 ((CompletableFuture<?>) child.future).join();
@@ -164,24 +219,38 @@ final class Ticket implements Account, Callable<Ticket> {
 
     @Override
     public void settle(Expected expected) {
-        boolean ran = runs.get() == 1;
-        Expected.Count ending = failure == null ? expected.succeeded : expected.failed;
-        assertThat(reports).as("calls of the failure handler").hasValue(failure != null && isPlain() ? 1 : 0);
+        boolean ran = runs.get() > 0;
+        assertThat(reports).as("calls of the failure handler").hasValueBetween(0, failure != null && isPlain() ? 1 : 0);
+        if (ran) {
+            expected.retried.add(runs.get() - 1L);
+            if (mayLoseRetry()) {
+                expected.retried.addPerhapsOne();
+            }
+        }
         switch (answer) {
             case REFUSED -> assertThat(ran).as("a refused task ran").isFalse();
             case UNKNOWN -> {
                 expected.accepted.addPerhapsOne();
                 if (ran) {
-                    ending.addPerhapsOne();
+                    (failure == null ? expected.succeeded : expected.failed).addPerhapsOne();
                 }
+                if (ran ? options.mayOverrun() : options.mayExpireWaiting()) {
+                    expected.timedOut.addPerhapsOne();
+                }
+            }
+            case SUCCEEDED -> {
+                assertThat(ran && failure == null)
+                        .as("a task with a result returned")
+                        .isTrue();
+                expected.accepted.add(1);
+                expected.succeeded.add(1);
             }
             case ACCEPTED -> {
                 expected.accepted.add(1);
-                if (future != null) {
-                    checkFuture(ran);
-                }
-                if (ran && (future == null || !future.isCancelled())) {
-                    ending.add(1);
+                if (future == null) {
+                    settlePlain(ran, expected);
+                } else {
+                    settleFuture(ran, expected);
                 }
             }
         }
@@ -196,7 +265,50 @@ final class Ticket implements Account, Callable<Ticket> {
         return answer == Answer.ACCEPTED && future == null;
     }
 
-    private void checkFuture(boolean ran) {
+    private boolean isRetriable() {
+        return failure instanceof Exception;
+    }
+
+    private boolean hasAttemptsLeft() {
+        return runs.get() < options.attempts();
+    }
+
+    /** Tells whether it may have been cancelled while it waited for its next attempt. */
+    private boolean mayLoseRetry() {
+        return (isRetriable() || options.mayOverrun()) && hasAttemptsLeft() && (mayBeCancelled || ledger.mayCutOff());
+    }
+
+    private void checkAttemptsUsed() {
+        assertThat(hasAttemptsLeft() && !ledger.mayCutOff())
+                .as("gave up with attempts left")
+                .isFalse();
+    }
+
+    private void settleFailure(Expected expected) {
+        expected.failed.add(1);
+        if (isRetriable()) {
+            checkAttemptsUsed();
+        }
+    }
+
+    /** The ledger adds the run timeouts, from the failure handler's count. */
+    private void settlePlain(boolean ran, Expected expected) {
+        if (!ran) {
+            if (options.mayExpireWaiting()) {
+                expected.timedOut.addOne(!ledger.mayCutOff());
+            }
+        } else if (failure == null) {
+            expected.succeeded.addOne(!options.mayOverrun());
+        } else if (reports.get() == 1) {
+            settleFailure(expected);
+        } else {
+            assertThat(options.mayOverrun() || mayLoseRetry())
+                    .as("a reason why a failure was not reported")
+                    .isTrue();
+        }
+    }
+
+    private void settleFuture(boolean ran, Expected expected) {
         assertThat(future).isDone();
         if (future.isCancelled()) {
             assertThat(mayBeCancelled || ledger.mayCutOff())
@@ -204,17 +316,32 @@ final class Ticket implements Account, Callable<Ticket> {
                     .isTrue();
             return;
         }
-        assertThat(ran).as("the task of a completed future ran").isTrue();
         Object outcome = ((CompletableFuture<?>) future)
                 .handle((value, thrown) -> thrown == null ? value : thrown)
                 .join();
-        assertThat(outcome).isSameAs(failure == null ? result : failure);
+        assertThat(ran).as("ran, with the outcome %s", outcome).isEqualTo(!Reports.isQueueTimeout(outcome));
+        if (!ran) {
+            assertThat(options.mayExpireWaiting())
+                    .as("its queue timeout could pass")
+                    .isTrue();
+            expected.timedOut.add(1);
+        } else if (Reports.isRunTimeout(outcome)) {
+            assertThat(options.mayOverrun()).as("its run timeout could pass").isTrue();
+            checkAttemptsUsed();
+            expected.timedOut.add(1);
+        } else if (failure == null) {
+            assertThat(outcome).isSameAs(result);
+            expected.succeeded.add(1);
+        } else {
+            assertThat(outcome).as("the last attempt's failure").isSameAs(failure);
+            settleFailure(expected);
+        }
     }
 
-    private boolean offer(BiPredicate<Pool, Ticket> way) {
+    private boolean offer(BiPredicate<Submitter, Ticket> way) {
         boolean accepted = false;
         try {
-            accepted = way.test(ledger.pool, this);
+            accepted = way.test(options.viewOf(ledger.pool), this);
             if (!accepted) {
                 ledger.refused();
             }
