@@ -6,13 +6,16 @@ import io.workerpool.internal.admission.Admission;
 import io.workerpool.internal.admission.Room;
 import io.workerpool.internal.admission.WaitingLine;
 import io.workerpool.internal.lifecycle.Lifecycle;
-import io.workerpool.internal.ordering.TaskQueue;
+import io.workerpool.internal.ordering.Backlog;
 import io.workerpool.internal.outcome.CallFuture;
 import io.workerpool.internal.outcome.Outcomes;
+import io.workerpool.internal.outcome.Policy;
+import io.workerpool.internal.outcome.RunClock;
 import io.workerpool.internal.outcome.TaskFuture;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.Ending;
 import io.workerpool.internal.support.Tally;
+import io.workerpool.internal.support.Timer;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
 import io.workerpool.internal.waiting.Spare;
@@ -24,33 +27,38 @@ import java.util.stream.Stream;
 final class Parts {
 
     private static final Bystander BYSTANDER = new Bystander();
+    private static final Timer TIMER = new Timer(Runnable::run);
 
     final Tally tally = new Tally();
     final Room room = new Room(1, tally);
-    final TaskQueue queue = new TaskQueue(2);
 
+    private final Backlog backlog = new Backlog(null, TIMER, () -> {});
     private final Places places = new Places(BYSTANDER);
 
     final WaitingLine line = new WaitingLine(room, tally, places, 0);
     final Admission admission = new Admission(room, line, Deadline.UNLIMITED, () -> true, BYSTANDER);
     final Outcomes outcomes =
-            new Outcomes(BYSTANDER.name(), null, tally, line, queue, places, new Lifecycle(() -> false));
+            new Outcomes(BYSTANDER.name(), null, tally, line, backlog, TIMER, places, new Lifecycle(() -> false));
 
     Parts() {
         admission.admit();
     }
 
     <T> TaskFuture<T> enqueue(Callable<T> body) {
+        return enqueue(body, null);
+    }
+
+    <T> TaskFuture<T> enqueue(Callable<T> body, Policy policy) {
         TaskFuture<T> future = new CallFuture<>(outcomes, body);
-        queue.offer(future, future);
+        future.enterBacklog(policy);
         return future;
     }
 
     /** Makes the calling thread a worker for one task, if there is one. */
     void runNext() {
         Runner runner = Runner.enterAsWorker(places);
-        if (queue.poll() instanceof TaskFuture<?> task && task.start(runner)) {
-            task.runAndEnd(0);
+        if (backlog.poll() instanceof TaskFuture<?> task && task.start(runner)) {
+            task.runAndEnd(0, new RunClock(outcomes));
         }
     }
 
@@ -72,6 +80,11 @@ final class Parts {
         @Override
         public int capacity() {
             return 1;
+        }
+
+        @Override
+        public boolean usesKeys() {
+            return false;
         }
 
         @Override
