@@ -1,5 +1,6 @@
 package io.workerpool.spring;
 
+import io.workerpool.Priority;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -16,14 +17,41 @@ import java.lang.annotation.Target;
  *
  * <p>On a class or an interface it covers that type's public instance methods, except {@code Object}'s. A method's own
  * annotation wins. A call from a bean to itself does not pass through Spring's proxy, and is not pooled.
+ *
+ * <p>An attribute overrides that one setting of the pool. Text attributes may hold {@code ${...}}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})
 public @interface PooledAsync {
 
-    /** The pool's name, which may hold {@code ${...}}. Empty means the pool {@code default}, or the only pool. */
+    /** The default of {@link #attempts}, which leaves the number to the pool. */
+    int INHERITED = Integer.MIN_VALUE;
+
+    /** The pool's name. Empty means the pool {@code default}, or the only pool. */
     String value() default "";
+
+    /**
+     * A SpEL expression over the arguments, such as {@code #order.id} or {@code #p0}. Calls with equal keys run one at
+     * a time and in order, across all methods of the pool. It is evaluated at the call, where a null key throws {@link
+     * IllegalArgumentException}.
+     */
+    String key() default "";
+
+    /** The most calls with an equal {@link #key} that run at once. */
+    int keyLimit() default 1;
+
+    /** Which waiting calls start first. A key's order comes before priority. */
+    Priority priority() default Priority.NORMAL;
+
+    /** The longest wait for the first start, such as {@code 5s}. {@code 0} or {@code none} lifts the pool's limit. */
+    String queueTimeout() default "";
+
+    /** The longest single attempt, which is then interrupted. {@code 0} or {@code none} lifts the pool's limit. */
+    String runTimeout() default "";
+
+    /** The most attempts in all, so 1 means no retry. The delays, and which failures are retried, are the pool's. */
+    int attempts() default INHERITED;
 
     /**
      * Holds the call until the caller's transaction commits. After a rollback it never runs, and its future is

@@ -4,8 +4,9 @@ import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bean of this type is told when a {@code void} {@link PooledAsync} method fails, in place of the log. It runs on the
- * worker, with the call's context. For a call that is refused after a commit, it runs on the committing thread.
+ * A bean of this type is told when a {@code void} {@link PooledAsync} method has failed for good or timed out, in place
+ * of the log. It runs with the call's context. For a call that is refused after a commit, it runs on the committing
+ * thread. A pool that has its own {@code onFailure} tells that instead.
  */
 @FunctionalInterface
 public interface PooledFailureHandler {

@@ -43,6 +43,15 @@ class SettingsTest {
             idle-timeout      | soon       | with a unit
             submit-timeout    | 30         | with a unit
             submit-timeout    | -1s        | positive duration
+            threads           | green      | platform or virtual
+            run-timeout       | 30         | with a unit
+            queue-timeout     | -1s        | 0 or none for no limit
+            retry             | 3          | retry.attempts, retry.delay, retry.max-delay
+            retry.attempts    | 0          | whole number of at least 1
+            retry.maxDelay    | 30         | with a unit
+            rate-limit.starts | 0          | or to none
+            rate-limit.period | 0          | Set it to a positive duration
+            rateLimit.period  | 1m         | but no rate-limit.starts
             capacity.of.mine  | 1          | is not a setting
             """)
     void aMistakeNamesItsKeyFileLineAndWhatIsAllowed(String key, String value, String allowed) throws IOException {
@@ -64,6 +73,31 @@ class SettingsTest {
         assertThat(yaml(MAIL + "      capacity: 2\n  defaults:\n    min-workers: 3")
                         .failure())
                 .contains("'pool.defaults.min-workers'", "- 6:", "'pool.instances.mail.capacity'", "- 4:", "at most 2");
+    }
+
+    @Test
+    void aDelayAboveTheMaxDelayNamesBothKeys() throws IOException {
+        App app = yaml(MAIL + "      retry:\n        delay: 5s").withVariables("POOL_DEFAULTS_RETRY_MAX_DELAY=2s");
+
+        assertThat(app.failure())
+                .contains("'pool.instances.mail.retry.delay'", "- 5:", "POOL_DEFAULTS_RETRY_MAX_DELAY");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"RETRY_DELAY=5m", "RETRY_MAXDELAY=10ms"})
+    void aDelayThatIsNotSetGivesWayToTheOneThatIs(String variable) throws IOException {
+        assertThat(poolsOf(orderEvents().withVariables("POOL_INSTANCES_ORDER_EVENTS_" + variable)))
+                .containsExactly("order-events 3+10");
+    }
+
+    @Test
+    void aPeriodInTheDefaultsNeedsAPoolWithStarts() throws IOException {
+        String period = "pool.defaults.rate-limit.period=1m";
+
+        assertThat(orderEvents().with(period).failure())
+                .contains("'pool.defaults.rate-limit.period'", "no rate-limit.starts");
+        assertThat(poolsOf(orderEvents().with(period, "pool.instances.mail.rate-limit.starts=5")))
+                .hasSize(2);
     }
 
     @ParameterizedTest

@@ -9,33 +9,40 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
 /** For a method that returns a future. */
-record FutureHandover(Submitter submitter) implements Handover {
+record FutureHandover(Route route) implements Handover {
 
     @Override
     public CompletableFuture<Object> submit(MethodInvocation call) {
+        return submitTo(route.submitterFor(call), call);
+    }
+
+    Handover afterCommit(CommitGate gate) {
+        return call -> {
+            Submitter submitter = route.submitterFor(call);
+            return gate.isOpen() ? submitOrFail(submitter, call) : hold(submitter, call, gate);
+        };
+    }
+
+    private static CompletableFuture<Object> submitTo(Submitter submitter, MethodInvocation call) {
         // The pool's own future, not a derived one: only its cancel reaches the task.
         return submitter.submitStage(() -> asStage(Handover.proceed(call)));
     }
 
-    Handover afterCommit(CommitGate gate) {
-        return call -> gate.isOpen() ? submitOrFail(call) : hold(call, gate);
-    }
-
-    private CompletableFuture<Object> submitOrFail(MethodInvocation call) {
+    private static CompletableFuture<Object> submitOrFail(Submitter submitter, MethodInvocation call) {
         try {
-            return submit(call);
+            return submitTo(submitter, call);
         } catch (RuntimeException refusal) {
             return CompletableFuture.failedFuture(refusal);
         }
     }
 
-    private CompletableFuture<Object> hold(MethodInvocation call, CommitGate gate) {
+    private static CompletableFuture<Object> hold(Submitter submitter, MethodInvocation call, CommitGate gate) {
         HeldCall held = new HeldCall();
-        gate.pass(() -> release(call, held), () -> held.cancel(false), held::completeExceptionally);
+        gate.pass(() -> release(submitter, call, held), () -> held.cancel(false), held::completeExceptionally);
         return held;
     }
 
-    private void release(MethodInvocation call, HeldCall held) {
+    private static void release(Submitter submitter, MethodInvocation call, HeldCall held) {
         if (!held.isDone()) {
             // Asked again on the worker, because a cancel cannot reach a task that is still waiting for room.
             held.follow(submitter.submitStage(() -> held.isDone() ? null : asStage(Handover.proceed(call))));

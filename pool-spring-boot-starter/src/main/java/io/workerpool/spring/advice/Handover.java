@@ -2,6 +2,7 @@ package io.workerpool.spring.advice;
 
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.util.ReflectionUtils;
 
@@ -12,11 +13,13 @@ interface Handover {
     @Nullable
     Object submit(MethodInvocation call);
 
-    /** Runs the rest of the call, on the worker. */
+    /** Runs one attempt at the rest of the call, on the worker. */
     static @Nullable Object proceed(MethodInvocation call) throws Exception {
+        // An invocation remembers how far it got, so a second attempt on it would skip advice such as the transaction.
+        MethodInvocation attempt = ((ProxyMethodInvocation) call).invocableClone();
         try {
             // Aspects find the call in a thread local, which so far is set on the caller only.
-            return ExposeInvocationInterceptor.INSTANCE.invoke(call);
+            return ExposeInvocationInterceptor.INSTANCE.invoke(attempt);
         } catch (Throwable failure) {
             ReflectionUtils.rethrowException(failure);
             throw new AssertionError("unreachable", failure);

@@ -13,12 +13,12 @@ import org.springframework.beans.factory.ListableBeanFactory;
 /** Puts together a method's hand-over from its return type and its annotation. */
 final class Handovers {
 
-    private final PoolResolver resolver;
+    private final RouteResolver resolver;
 
     // Looked up late: the advisor is made along with the post-processors, too early for ordinary beans.
     private final ListableBeanFactory beans;
 
-    Handovers(PoolResolver resolver, ListableBeanFactory beans) {
+    Handovers(RouteResolver resolver, ListableBeanFactory beans) {
         this.resolver = resolver;
         this.beans = beans;
     }
@@ -31,20 +31,23 @@ final class Handovers {
     }
 
     Handover of(PooledMethod pooled) {
-        Pool pool = resolver.poolFor(pooled);
+        Route route = resolver.routeOf(pooled);
         boolean afterCommit = pooled.annotation().afterCommit();
         if (pooled.method().getReturnType() == void.class) {
-            VoidHandover handover = new VoidHandover(pool, failures(pooled, pool));
+            VoidHandover handover = voidHandover(pooled, route);
             return afterCommit ? handover.afterCommit(gate()) : handover;
         }
-        FutureHandover handover = new FutureHandover(pool);
+        FutureHandover handover = new FutureHandover(route);
         return afterCommit ? handover.afterCommit(gate()) : handover;
     }
 
-    private MethodFailures failures(PooledMethod pooled, Pool pool) {
-        boolean configured = beans.getBean(ConfiguredPools.class).contains(pool);
-        return new MethodFailures(
-                pooled, pool.name(), configured, beans.getBeanProvider(PooledFailureHandler.class), context());
+    private VoidHandover voidHandover(PooledMethod pooled, Route route) {
+        Pool pool = route.pool();
+        ConfiguredPools configured = beans.getBean(ConfiguredPools.class);
+        boolean mayTimeOut = route.setsTimeout() || configured.mayTimeOut(pool);
+        MethodFailures failures =
+                new MethodFailures(pooled, pool.name(), beans.getBeanProvider(PooledFailureHandler.class));
+        return new VoidHandover(route, failures, context(), mayTimeOut && configured.propagatesContext(pool));
     }
 
     private CommitGate gate() {

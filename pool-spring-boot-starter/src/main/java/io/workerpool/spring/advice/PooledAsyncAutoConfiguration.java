@@ -26,13 +26,13 @@ public final class PooledAsyncAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PoolResolver workerPoolResolver(ObjectProvider<Pools> pools, Environment environment) {
-        return new PoolResolver(pools, environment);
+    static RouteResolver workerPoolResolver(ObjectProvider<Pools> pools, Environment environment) {
+        return new RouteResolver(pools, environment);
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PooledAdvisor workerPoolAdvisor(PoolResolver workerPoolResolver, ListableBeanFactory beans) {
+    static PooledAdvisor workerPoolAdvisor(RouteResolver workerPoolResolver, ListableBeanFactory beans) {
         return new PooledAdvisor(new PooledInterceptor(new Handovers(workerPoolResolver, beans)));
     }
 

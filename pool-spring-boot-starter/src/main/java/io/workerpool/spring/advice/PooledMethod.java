@@ -6,9 +6,12 @@ import io.workerpool.spring.PooledAsync;
 import io.workerpool.spring.config.PoolSetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -51,6 +54,20 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
                 .toList();
     }
 
+    /** Returns every name that a key may use for a parameter, with that parameter's position. */
+    Map<String, Integer> parameterPositions() {
+        Map<String, Integer> positions = new LinkedHashMap<>();
+        Parameter[] parameters = annotatedDeclaration().getParameters();
+        for (int position = 0; position < parameters.length; position++) {
+            if (parameters[position].isNamePresent()) {
+                positions.put(parameters[position].getName(), position);
+            }
+            positions.putIfAbsent("p" + position, position);
+            positions.putIfAbsent("a" + position, position);
+        }
+        return positions;
+    }
+
     String describe() {
         String parameters = Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)
@@ -60,6 +77,19 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
 
     PoolSetupException mistake(String problem, String remedy) {
         return new PoolSetupException(describe() + " " + problem + ".", remedy);
+    }
+
+    // A key uses the names that stand beside the annotation. An override may change them, and a JDK proxy has none.
+    private Method annotatedDeclaration() {
+        Object source = MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY)
+                .get(PooledAsync.class)
+                .getSource();
+        if (source instanceof Method declaration) {
+            return declaration;
+        }
+        boolean onClass =
+                MergedAnnotations.from(beanClass, SearchStrategy.SUPERCLASS).isPresent(PooledAsync.class);
+        return onClass ? method : ClassUtils.getInterfaceMethodIfPossible(method, beanClass);
     }
 
     private static Optional<PooledAsync> fromType(Method method, Class<?> beanClass) {

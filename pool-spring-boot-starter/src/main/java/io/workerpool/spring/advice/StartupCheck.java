@@ -22,8 +22,8 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
     private final Map<Class<?>, List<PooledMethod>> checked = new ConcurrentHashMap<>();
     private @Nullable ConfigurableListableBeanFactory beanFactory;
 
-    // Null until every pool exists. Pool names are checked from then on.
-    private volatile @Nullable PoolResolver resolver;
+    // Null until every pool exists. Attributes are checked from then on.
+    private volatile @Nullable RouteResolver resolver;
 
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
@@ -54,9 +54,9 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
                 check(type);
             }
         }
-        PoolResolver ready = beans.getBean(PoolResolver.class);
+        RouteResolver ready = beans.getBean(RouteResolver.class);
         resolver = ready;
-        checked.values().forEach(methods -> methods.forEach(ready::poolFor));
+        checked.values().forEach(methods -> methods.forEach(ready::routeOf));
     }
 
     private List<PooledMethod> check(Class<?> type) {
@@ -64,9 +64,9 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
         if (methods == null) {
             methods = pooledMethodsOf(type);
             methods.forEach(MethodRules::check);
-            PoolResolver ready = resolver;
+            RouteResolver ready = resolver;
             if (ready != null) {
-                methods.forEach(ready::poolFor);
+                methods.forEach(ready::routeOf);
             }
             checked.put(type, methods);
         }

@@ -1,31 +1,39 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Submitter;
-import java.util.function.Consumer;
+import io.workerpool.spring.config.CallerContext;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ReflectionUtils;
 
-/** For a method that returns nothing. */
-record VoidHandover(Submitter submitter, MethodFailures failures) implements Handover {
+/**
+ * For a method that returns nothing.
+ *
+ * @param keepsContext whether to take the context for a report at the call. A timeout needs that, since the method
+ *     may never run or never throw. Other calls are spared the cost
+ */
+record VoidHandover(Route route, MethodFailures failures, CallerContext context, boolean keepsContext)
+        implements Handover {
 
     @Override
     public @Nullable Object submit(MethodInvocation call) {
-        submitter.addTask(() -> {
-            try {
-                Handover.proceed(call);
-            } catch (Throwable failure) {
-                ReflectionUtils.rethrowException(failures.forThePool(failure, call));
-            }
-        });
+        route.submitterFor(call).addTask(taskFor(call));
         return null;
     }
 
     Handover afterCommit(CommitGate gate) {
         return call -> {
-            Consumer<Throwable> report = failure -> failures.reportUnstarted(failure, call);
-            gate.pass(() -> submit(call), () -> {}, report);
+            Submitter submitter = route.submitterFor(call);
+            VoidCall task = taskFor(call);
+            gate.pass(() -> submitter.addTask(task), () -> {}, failure -> failures.reportUnstarted(failure, call));
             return null;
         };
+    }
+
+    private VoidCall taskFor(MethodInvocation call) {
+        VoidCall task = new VoidCall(call, failures, context);
+        if (keepsContext) {
+            task.keepContext();
+        }
+        return task;
     }
 }

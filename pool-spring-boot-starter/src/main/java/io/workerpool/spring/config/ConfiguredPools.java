@@ -14,9 +14,17 @@ public final class ConfiguredPools {
         this.defaults = defaults;
     }
 
-    /** Returns whether the starter built the pool, whose failure handler then knows {@link SelfReportingFailure}. */
-    public boolean contains(Pool pool) {
-        return byName.containsKey(pool.name());
+    /** Returns false only if the pool is known to set no timeout. An own pool does not tell. */
+    public boolean mayTimeOut(Pool pool) {
+        PoolSettings settings = byName.get(pool.name());
+        return settings == null
+                || !settings.queueTimeout().isZero()
+                || !settings.runTimeout().isZero();
+    }
+
+    /** Returns whether the submitter's context goes with the pool's tasks. */
+    public boolean propagatesContext(Pool pool) {
+        return settingsOf(pool).propagateContext();
     }
 
     PoolSettings settingsOf(Pool pool) {

@@ -1,17 +1,21 @@
 package io.workerpool.spring.config;
 
 import io.workerpool.Task;
-import java.lang.reflect.UndeclaredThrowableException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.util.ReflectionUtils;
 
-/** A task inside a decorator. The task's failure stays its outcome, even if the decorator swallows it. */
+/**
+ * A task inside a decorator. The task's failure stays its outcome, even if the decorator swallows or wraps it, because
+ * its type decides about a retry.
+ */
 final class DecoratedTask implements Task {
 
     private final Task task;
     private final Runnable decorated;
     private @Nullable Throwable failure;
+    private boolean reached;
 
     DecoratedTask(Task task, TaskDecorator decorator) {
         this.task = task;
@@ -20,11 +24,16 @@ final class DecoratedTask implements Task {
 
     @Override
     public void run() throws Exception {
+        reached = false;
         try {
             decorated.run();
-        } catch (UndeclaredThrowableException wrapped) {
-            if (wrapped.getCause() != failure || failure == null) {
-                throw wrapped;
+        } catch (RuntimeException thrown) {
+            if (!reached || failure == null) {
+                throw thrown;
+            }
+            if (NestedExceptionUtils.getMostSpecificCause(thrown)
+                    != NestedExceptionUtils.getMostSpecificCause(failure)) {
+                failure.addSuppressed(thrown);
             }
         }
         if (failure != null) {
@@ -33,7 +42,8 @@ final class DecoratedTask implements Task {
     }
 
     private void runInside() {
-        // A decorator may try again.
+        reached = true;
+        // The pool or a decorator may try again.
         failure = null;
         try {
             task.run();

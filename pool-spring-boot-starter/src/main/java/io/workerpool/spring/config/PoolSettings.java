@@ -1,7 +1,11 @@
 package io.workerpool.spring.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.workerpool.Pool;
 import io.workerpool.PoolBuilder;
+import io.workerpool.Retry;
+import io.workerpool.Threads;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param idleTimeout How long a worker stays idle before it retires, with a unit. The default is 60s.
  * @param shutdownTimeout How long closing the application waits for the pool's work, with a unit. The default is 20s.
  * @param propagateContext Whether the submitter's context goes with a task. The default is true.
+ * @param threads The workers' kind of thread. By default it follows spring.threads.virtual.enabled on Java 21 or later.
+ * @param queueTimeout The longest wait for a task's first start, with a unit. The default, 0 or none, is no limit.
+ * @param runTimeout The longest single attempt, with a unit. The default, 0 or none, is no limit.
+ * @param retry How a failing task is tried again.
+ * @param rateLimit How often tasks may start.
  */
 public record PoolSettings(
         int capacity,
@@ -25,16 +34,62 @@ public record PoolSettings(
         int minWorkers,
         Duration idleTimeout,
         Duration shutdownTimeout,
-        boolean propagateContext) {
+        boolean propagateContext,
+        Threads threads,
+        Duration queueTimeout,
+        Duration runTimeout,
+        Retries retry,
+        RateLimit rateLimit) {
 
-    static final PoolSettings BUILT_IN = new PoolSettings(
-            Math.max(8, Runtime.getRuntime().availableProcessors()),
-            1000,
-            null,
-            0,
-            Duration.ofMinutes(1),
-            Duration.ofSeconds(20),
-            true);
+    /**
+     * The keys under {@code retry}. A delay that is not set gives way to the one that is.
+     *
+     * @param attempts Most attempts in all. The default is 1, which means no retry.
+     * @param delay The first delay, which then doubles. The default is 1s, or max-delay if shorter.
+     * @param maxDelay The longest delay. The default is 1m, or delay if longer.
+     */
+    public record Retries(
+            int attempts,
+            @Nullable Duration delay,
+            @Nullable Duration maxDelay) {
+
+        private static final Duration DELAY = Duration.ofSeconds(1);
+        private static final Duration MAX_DELAY = Duration.ofMinutes(1);
+
+        boolean hasDelayAboveMaxDelay() {
+            return delay != null && maxDelay != null && delay.compareTo(maxDelay) > 0;
+        }
+
+        private Retry toRetry() {
+            Duration first = requireNonNullElse(delay, DELAY);
+            Duration longest = requireNonNullElse(maxDelay, first.compareTo(MAX_DELAY) > 0 ? first : MAX_DELAY);
+            return Retry.attempts(attempts).withBackoff(first.compareTo(longest) > 0 ? longest : first, longest);
+        }
+    }
+
+    /**
+     * The keys under {@code rate-limit}.
+     *
+     * @param starts Most starts in any period, retries included. The default, none, is no limit.
+     * @param period The window in which starts are counted, with a unit. The default is 1s.
+     */
+    public record RateLimit(@Nullable Integer starts, Duration period) {}
+
+    static PoolSettings builtIn(Threads threads) {
+        return new PoolSettings(
+                Math.max(8, Runtime.getRuntime().availableProcessors()),
+                1000,
+                null,
+                0,
+                Duration.ofMinutes(1),
+                Duration.ofSeconds(20),
+                true,
+                threads,
+                Duration.ZERO,
+                Duration.ZERO,
+                new Retries(1, null, null),
+                new RateLimit(null, Duration.ofSeconds(1)));
+    }
 
     /** Returns these settings with those that {@code values} sets replaced. */
     PoolSettings with(SettingValues values) {
@@ -45,7 +100,17 @@ public record PoolSettings(
                 values.count(Setting.MIN_WORKERS, 0, minWorkers),
                 values.duration(Setting.IDLE_TIMEOUT, idleTimeout),
                 values.duration(Setting.SHUTDOWN_TIMEOUT, shutdownTimeout),
-                values.flag(Setting.PROPAGATE_CONTEXT, propagateContext));
+                values.flag(Setting.PROPAGATE_CONTEXT, propagateContext),
+                values.threads(Setting.THREADS, threads),
+                values.timeout(Setting.QUEUE_TIMEOUT, queueTimeout),
+                values.timeout(Setting.RUN_TIMEOUT, runTimeout),
+                new Retries(
+                        values.count(Setting.RETRY_ATTEMPTS, 1, retry.attempts()),
+                        values.optionalDuration(Setting.RETRY_DELAY, retry.delay()),
+                        values.optionalDuration(Setting.RETRY_MAX_DELAY, retry.maxDelay())),
+                new RateLimit(
+                        values.countOrNone(Setting.RATE_LIMIT_STARTS, rateLimit.starts()),
+                        values.positiveDuration(Setting.RATE_LIMIT_PERIOD, rateLimit.period())));
     }
 
     Pool build(String name) {
@@ -54,9 +119,16 @@ public record PoolSettings(
                 .queueCapacity(queueCapacity)
                 .minWorkers(minWorkers)
                 .idleTimeout(idleTimeout)
-                .onFailure(SelfReportingFailure.handlerFor(name));
+                .threads(threads)
+                .queueTimeout(queueTimeout)
+                .runTimeout(runTimeout)
+                .retry(retry.toRetry());
         if (submitTimeout != null) {
             builder.submitTimeout(submitTimeout);
+        }
+        Integer starts = rateLimit.starts();
+        if (starts != null) {
+            builder.rateLimit(starts, rateLimit.period());
         }
         return builder.build();
     }

@@ -15,10 +15,28 @@ enum Setting {
     MIN_WORKERS,
     IDLE_TIMEOUT,
     SHUTDOWN_TIMEOUT,
-    PROPAGATE_CONTEXT;
+    PROPAGATE_CONTEXT,
+    THREADS,
+    QUEUE_TIMEOUT,
+    RUN_TIMEOUT,
+    RETRY_ATTEMPTS("retry.attempts"),
+    RETRY_DELAY("retry.delay"),
+    RETRY_MAX_DELAY("retry.max-delay"),
+    RATE_LIMIT_STARTS("rate-limit.starts"),
+    RATE_LIMIT_PERIOD("rate-limit.period");
+
+    private final String key;
+
+    Setting() {
+        this.key = name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    Setting(String key) {
+        this.key = key;
+    }
 
     String key() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return key;
     }
 
     /** Finds the setting that these words spell, as {@code [queue, capacity]} and {@code [queueCapacity]} do. */

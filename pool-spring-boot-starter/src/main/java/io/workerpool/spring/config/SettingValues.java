@@ -1,10 +1,9 @@
 package io.workerpool.spring.config;
 
+import io.workerpool.Threads;
 import java.time.Duration;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.support.DefaultConversionService;
 import org.springframework.core.env.Environment;
@@ -16,7 +15,9 @@ import org.springframework.util.NumberUtils;
  */
 final class SettingValues {
 
-    private static final Pattern WITHOUT_UNIT = Pattern.compile("[+-]?\\d+");
+    private static final String POSITIVE_DURATION = "a positive duration with a unit, such as 500ms, 30s or 5m";
+    private static final int JAVA = Runtime.version().feature();
+    private static final boolean HAS_VIRTUAL_THREADS = JAVA >= 21;
 
     private final Map<Setting, Entry> entries;
     private final Environment environment;
@@ -28,25 +29,69 @@ final class SettingValues {
 
     int count(Setting setting, int least, int inherited) {
         Entry entry = entry(setting);
+        return entry == null ? inherited : parseCount(entry, least, "");
+    }
+
+    @Nullable
+    Integer countOrNone(Setting setting, @Nullable Integer inherited) {
+        Entry entry = entry(setting);
         if (entry == null) {
             return inherited;
         }
-        String allowed = "a whole number of at least " + least + " (and at most " + Integer.MAX_VALUE + ")";
-        int count;
-        try {
-            count = NumberUtils.parseNumber(text(entry), Integer.class);
-        } catch (IllegalArgumentException notANumber) {
-            throw invalid(entry, allowed);
-        }
-        if (count < least) {
-            throw invalid(entry, allowed);
-        }
-        return count;
+        return text(entry).equalsIgnoreCase("none") ? null : parseCount(entry, 1, ", or to none");
     }
 
     Duration duration(Setting setting, Duration inherited) {
         Entry entry = entry(setting);
         return entry == null ? inherited : parseDuration(entry, "");
+    }
+
+    @Nullable
+    Duration optionalDuration(Setting setting, @Nullable Duration inherited) {
+        Entry entry = entry(setting);
+        return entry == null ? inherited : parseDuration(entry, "");
+    }
+
+    Duration positiveDuration(Setting setting, Duration inherited) {
+        Entry entry = entry(setting);
+        if (entry == null) {
+            return inherited;
+        }
+        return Durations.parse(text(entry))
+                .filter(duration -> !duration.isZero())
+                .orElseThrow(() -> invalid(entry, POSITIVE_DURATION));
+    }
+
+    Duration timeout(Setting setting, Duration inherited) {
+        Entry entry = entry(setting);
+        if (entry == null) {
+            return inherited;
+        }
+        return Durations.parseTimeout(text(entry)).orElseThrow(() -> invalid(entry, Durations.TIMEOUTS));
+    }
+
+    Threads threads(Setting setting, Threads inherited) {
+        Entry entry = entry(setting);
+        if (entry == null) {
+            return inherited;
+        }
+        if (text(entry).equalsIgnoreCase("platform")) {
+            return Threads.PLATFORM;
+        }
+        if (!text(entry).equalsIgnoreCase("virtual")) {
+            throw invalid(entry, "platform or virtual");
+        }
+        if (!HAS_VIRTUAL_THREADS) {
+            throw invalid(entry, "platform: virtual threads need Java 21 or later, and this is Java " + JAVA);
+        }
+        return Threads.VIRTUAL;
+    }
+
+    /** Decides as Boot's {@code Threading} does, which is in another package in Boot 3 than in Boot 4. */
+    Threads threadsOfBoot() {
+        return HAS_VIRTUAL_THREADS && environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
+                ? Threads.VIRTUAL
+                : Threads.PLATFORM;
     }
 
     boolean flag(Setting setting, boolean inherited) {
@@ -78,20 +123,24 @@ final class SettingValues {
         return entry == null || text(entry).isEmpty() ? null : entry;
     }
 
-    private Duration parseDuration(Entry entry, String alternative) {
-        String allowed = "0 or to a positive duration with a unit, such as 500ms, 30s or 5m" + alternative;
-        String text = text(entry);
-        Duration duration;
+    private int parseCount(Entry entry, int least, String alternative) {
+        String allowed =
+                "a whole number of at least " + least + " (and at most " + Integer.MAX_VALUE + ")" + alternative;
+        int count;
         try {
-            duration = DurationStyle.detectAndParse(text);
-        } catch (IllegalArgumentException notADuration) {
+            count = NumberUtils.parseNumber(text(entry), Integer.class);
+        } catch (IllegalArgumentException notANumber) {
             throw invalid(entry, allowed);
         }
-        if (duration.isNegative()
-                || (!duration.isZero() && WITHOUT_UNIT.matcher(text).matches())) {
+        if (count < least) {
             throw invalid(entry, allowed);
         }
-        return duration;
+        return count;
+    }
+
+    private Duration parseDuration(Entry entry, String alternative) {
+        return Durations.parse(text(entry))
+                .orElseThrow(() -> invalid(entry, "0 or to " + POSITIVE_DURATION + alternative));
     }
 
     private String text(Entry entry) {

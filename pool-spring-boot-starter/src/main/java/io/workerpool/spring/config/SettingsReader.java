@@ -31,7 +31,7 @@ final class SettingsReader {
         this.sources = new SettingSources(environment);
         this.defaultValues =
                 new SettingValues(sources.winners("pool.defaults", SettingsReader::defaultSettingOf), environment);
-        this.defaults = PoolSettings.BUILT_IN.with(defaultValues);
+        this.defaults = PoolSettings.builtIn(defaultValues.threadsOfBoot()).with(defaultValues);
         declarePools();
     }
 
@@ -50,6 +50,13 @@ final class SettingsReader {
         SettingValues values = new SettingValues(
                 sources.winners("pool.instances." + pool, entry -> settingOf(entry, pool)), environment);
         PoolSettings settings = defaults.with(values);
+        checkMinWorkers(pool, settings, values);
+        checkDelays(pool, settings, values);
+        checkPeriod(pool, values);
+        return settings;
+    }
+
+    private void checkMinWorkers(String pool, PoolSettings settings, SettingValues values) {
         if (settings.minWorkers() > settings.capacity()) {
             throw new PoolSetupException(
                     "Pool '%s' has min-workers %d, from %s, above its capacity of %d, from %s."
@@ -61,7 +68,30 @@ final class SettingsReader {
                                     origin(Setting.CAPACITY, values)),
                     "Set min-workers to at most " + settings.capacity() + ", or raise the capacity.");
         }
-        return settings;
+    }
+
+    private void checkDelays(String pool, PoolSettings settings, SettingValues values) {
+        if (settings.retry().hasDelayAboveMaxDelay()) {
+            throw new PoolSetupException(
+                    "Pool '%s' has a retry.delay, from %s, above its retry.max-delay, from %s."
+                            .formatted(
+                                    pool, origin(Setting.RETRY_DELAY, values), origin(Setting.RETRY_MAX_DELAY, values)),
+                    "Set retry.delay to at most retry.max-delay, or raise that.");
+        }
+    }
+
+    // A period alone looks like a limit and is none. One in the defaults may be meant for the pools that set starts.
+    private void checkPeriod(String pool, SettingValues values) {
+        if (entry(Setting.RATE_LIMIT_PERIOD, values) == null || entry(Setting.RATE_LIMIT_STARTS, values) != null) {
+            return;
+        }
+        if (values.entry(Setting.RATE_LIMIT_PERIOD) != null
+                || keys.values().stream().noneMatch(key -> key.setting() == Setting.RATE_LIMIT_STARTS)) {
+            throw new PoolSetupException(
+                    "Pool '%s' has a rate-limit.period, from %s, but no rate-limit.starts."
+                            .formatted(pool, origin(Setting.RATE_LIMIT_PERIOD, values)),
+                    "Set rate-limit.starts to a whole number or to none, or remove the period.");
+        }
     }
 
     // The first key to mention a pool spells its name. Files go before variables and weak sources before strong ones,
@@ -88,9 +118,13 @@ final class SettingsReader {
         return entry.isDefault() ? Setting.spelt(entry.words()).orElseThrow(() -> PoolKey.unknownSetting(entry)) : null;
     }
 
-    private String origin(Setting setting, SettingValues values) {
+    private @Nullable Entry entry(Setting setting, SettingValues values) {
         Entry own = values.entry(setting);
-        Entry entry = own != null ? own : defaultValues.entry(setting);
+        return own != null ? own : defaultValues.entry(setting);
+    }
+
+    private String origin(Setting setting, SettingValues values) {
+        Entry entry = entry(setting, values);
         return entry != null ? entry.describe() : "the built-in default";
     }
 }

@@ -3,6 +3,7 @@ package io.workerpool.spring.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.jayway.jsonpath.JsonPath;
+import io.workerpool.Threads;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;
@@ -18,15 +19,8 @@ class MetadataTest {
 
     @Test
     void everySettingIsDescribedWithItsType() throws IOException {
-        RecordComponent[] components = PoolSettings.class.getRecordComponents();
-        assertThat(components).hasSameSizeAs(Setting.values());
-        List<String> expected = new ArrayList<>();
-        for (RecordComponent component : components) {
-            Setting setting = Setting.spelt(List.of(component.getName())).orElseThrow();
-            expected.add("pool.defaults." + setting.key() + " "
-                    + ClassUtils.resolvePrimitiveIfNecessary(component.getType())
-                            .getName());
-        }
+        List<String> expected = keysAndTypes(PoolSettings.class, "");
+        assertThat(expected).hasSameSizeAs(Setting.values());
         expected.add("pool.instances java.util.Map<java.lang.String," + PoolSettings.class.getName() + ">");
 
         assertThat(properties())
@@ -38,7 +32,7 @@ class MetadataTest {
 
     @Test
     void theStatedDefaultsAreTheRealOnes() throws IOException {
-        MockEnvironment stated = new MockEnvironment();
+        MockEnvironment stated = new MockEnvironment().withProperty("pool.defaults.rate-limit.starts", "none");
         properties().stream()
                 .filter(property -> property.containsKey("defaultValue"))
                 .forEach(property -> stated.setProperty(
@@ -46,7 +40,22 @@ class MetadataTest {
                         property.get("defaultValue").toString()));
 
         assertThat(stated.containsProperty("pool.defaults.queue-capacity")).isTrue();
-        assertThat(new SettingsReader(stated).settingsOf("any")).isEqualTo(PoolSettings.BUILT_IN);
+        assertThat(new SettingsReader(stated).settingsOf("any")).isEqualTo(PoolSettings.builtIn(Threads.PLATFORM));
+    }
+
+    private static List<String> keysAndTypes(Class<?> group, String prefix) {
+        List<String> found = new ArrayList<>();
+        for (RecordComponent component : group.getRecordComponents()) {
+            Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(component.getType());
+            if (type.isRecord()) {
+                found.addAll(keysAndTypes(type, component.getName()));
+            } else {
+                Setting setting =
+                        Setting.spelt(List.of(prefix, component.getName())).orElseThrow();
+                found.add("pool.defaults." + setting.key() + " " + type.getName());
+            }
+        }
+        return found;
     }
 
     private static List<Map<String, Object>> properties() throws IOException {
