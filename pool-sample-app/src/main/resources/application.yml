@@ -10,6 +10,14 @@ pool:
     notices:
       capacity: 4
       queue-capacity: 100
+    archive:
+      capacity: 2
+      queue-capacity: 100
+      retry:
+        delay: 500ms # doubles after each failed attempt
+
+sample:
+  archive: target/thumbnails
 
 server:
   address: 127.0.0.1

@@ -11,9 +11,11 @@ import org.springframework.web.multipart.MultipartFile;
 class ThumbnailService {
 
     private final NoticeService notices;
+    private final Archive archive;
 
-    ThumbnailService(NoticeService notices) {
+    ThumbnailService(NoticeService notices, Archive archive) {
         this.notices = notices;
+        this.archive = archive;
     }
 
     /** A queued upload stays on disk, so the pool's capacity is also the most images in memory at once. */
@@ -21,9 +23,9 @@ class ThumbnailService {
     public CompletableFuture<byte[]> make(MultipartFile upload) throws IOException {
         try (InputStream image = upload.getInputStream()) {
             byte[] thumbnail = Thumbnail.of(image);
-            notices.announce(
-                    String.valueOf(upload.getOriginalFilename()),
-                    Thread.currentThread().getName());
+            String name = String.valueOf(upload.getOriginalFilename());
+            archive.save(name, thumbnail);
+            notices.announce(name, Thread.currentThread().getName());
             return CompletableFuture.completedFuture(thumbnail);
         }
     }

@@ -28,6 +28,7 @@ final class RunningSample {
                         "-XX:TieredStopAtLevel=1",
                         "-jar",
                         System.getProperty("sample.jar"),
+                        "--sample.archive=" + directory.resolve("archive"),
                         "--server.port=0")
                 .directory(directory.toFile())
                 .redirectErrorStream(true)

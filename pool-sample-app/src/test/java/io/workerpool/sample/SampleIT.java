@@ -17,9 +17,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,10 +43,12 @@ class SampleIT {
     private static RunningSample sample;
     private static String output;
     private static URI address;
+    private static Path archive;
 
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
         sample = new RunningSample(directory);
+        archive = directory.resolve("archive");
         output = sample.awaitOutput("thumbnail.png");
         address = URI.create(
                 "http://127.0.0.1:" + printed("Tomcat started on port (\\d+)").get(0));
@@ -127,6 +131,24 @@ class SampleIT {
             assertThat(JsonPath.<String>read(notice, "$.madeBy")).startsWith("thumbnails-");
             assertThat(JsonPath.<String>read(notice, "$.sentBy")).startsWith("notices-");
         }
+    }
+
+    @Test
+    void archiveOutlastsAnOutageAndKeepsTheLatestThumbnail() throws Exception {
+        Path file = archive.resolve(UUID.nameUUIDFromBytes("twice".getBytes(UTF_8)) + ".png");
+        // A directory in the file's place makes each attempt fail.
+        Files.createDirectories(file);
+        byte[] older = image("png", 10, 10);
+        byte[] newer = image("png", 20, 10);
+        upload("twice", older);
+        byte[] latest = upload("twice", newer).body();
+        // Both calls are waiting only once the first has failed and the second is held behind it.
+        String depth = "/actuator/metrics/pool.queue.depth?tag=name:archive";
+        awaitGauge(depth, 2);
+        Files.delete(file);
+
+        awaitGauge(depth, 0);
+        await().atMost(PATIENCE).untilAsserted(() -> assertThat(file).hasBinaryContent(latest));
     }
 
     @ParameterizedTest
