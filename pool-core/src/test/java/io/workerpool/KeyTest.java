@@ -12,12 +12,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class KeyTest extends PoolFixture {
 
     private final Queue<String> order = new ConcurrentLinkedQueue<>();
 
     @Test
+    @Timeout(600) // Each round is a hand-over between threads, which a loaded machine makes slow.
     void tasksAddedJustAsTheLastEndsAreNeitherLostNorOverlappingNorReordered() throws Exception {
         Pool pool = pool(4, 0);
         Overlap overlap = new Overlap();
