@@ -209,4 +209,34 @@ class DeadlineTest extends PoolFixture {
             Thread.onSpinWait();
         }
     }
+
+    @Test
+    void aRunTimeoutStillInterruptsATaskThatWasCancelledWithoutAnInterrupt() throws Exception {
+        Pool pool = pool(1, 1);
+        Gate gate = gate();
+        CompletableFuture<CompletableFuture<?>> own = new CompletableFuture<>();
+
+        own.complete(pool.withRunTimeout(Duration.ofMillis(500)).submit(() -> {
+            own.join().cancel(false);
+            return gate.pass();
+        }));
+
+        gate.awaitInterrupts(1);
+    }
+
+    @Test
+    void aPoolIsNotIdleWhileAQueueTimeoutIsBeingReported() throws Exception {
+        Gate handler = gate();
+        Pool pool = pool(1, 1, builder -> builder.onFailure(failure -> handler.passIgnoringInterrupts()));
+        Gate worker = occupy(pool);
+        pool.withQueueTimeout(BRIEFLY).addTask(NOTHING);
+        handler.awaitArrivals(1);
+        worker.open();
+        eventually(() -> pool.stats().busyWorkers() == 0);
+
+        assertThat(pool.awaitIdle(BRIEFLY)).isFalse();
+
+        handler.open();
+        assertThat(statsOnceIdle(pool).timedOut()).isEqualTo(1);
+    }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
@@ -131,5 +132,21 @@ class KeyTest extends PoolFixture {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> pool.withKey("key", 0))
                 .withMessageContainingAll("limit", "0", pool.name());
+    }
+
+    @Test
+    void aKeyThatItsTaskChangesLeavesNothingBehind() throws Exception {
+        Pool pool = pool(1, 5);
+        Gate gate = gate();
+        List<Integer> changing = new ArrayList<>(List.of(1));
+        pool.withKey(List.of(1)).addTask(gate::pass);
+        pool.withKey(changing).addTask(() -> changing.add(2));
+        gate.open();
+        statsOnceIdle(pool);
+
+        Caller<Integer> later =
+                Caller.start(() -> pool.withKey(List.of(1)).submit(() -> 3).join());
+
+        assertThat(resultOf(later)).isEqualTo(3);
     }
 }

@@ -64,7 +64,8 @@ final class IdleWait implements AutoCloseable {
     }
 
     boolean isIdle(Engine engine) {
-        return engine.gauges.holdsOnly(busy -> busy.stream().allMatch(this::isLeftOut));
+        return engine.gauges.holdsOnly(busy -> busy.stream().allMatch(this::isLeftOut))
+                && engine.outcomes.expiring().stream().allMatch(runner -> runner.isHeldUpBy(caller));
     }
 
     /** Tells whether a closed pool has terminated, or has come as near as it can while this thread waits. */

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyLine {
 
+    /** The very key under which it is in the map. An equal one may have been changed by the time it leaves. */
+    final Key key;
+
     /** Whether any task has had a limit above one. Volatile: pairs with {@link KeyTicket#started}. */
     volatile boolean sideBySide;
 
@@ -21,6 +24,10 @@ final class KeyLine {
     private @Nullable KeyTicket last;
     private int released;
     private int held;
+
+    KeyLine(Key key) {
+        this.key = key;
+    }
 
     void add(KeyTicket ticket) {
         if (ticket.limit > 1) {

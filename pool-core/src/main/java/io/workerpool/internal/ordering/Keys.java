@@ -33,7 +33,7 @@ public final class Keys {
                     continue;
                 }
                 if (sealed) {
-                    retireIfEmpty(ticket.key, line);
+                    retireIfEmpty(line);
                     return false;
                 }
                 line.add(ticket);
@@ -77,7 +77,7 @@ public final class Keys {
         synchronized (line) {
             if (leaving) {
                 line.remove(ticket);
-                retireIfEmpty(ticket.key, line);
+                retireIfEmpty(line);
             }
             released = !sealed && line.releaseNext(lanes);
         }
@@ -91,15 +91,15 @@ public final class Keys {
         if (line != null) {
             return line;
         }
-        KeyLine fresh = new KeyLine();
+        KeyLine fresh = new KeyLine(key);
         line = lines.putIfAbsent(key, fresh);
         return line == null ? fresh : line;
     }
 
-    private void retireIfEmpty(Key key, KeyLine line) {
+    private void retireIfEmpty(KeyLine line) {
         if (line.isEmpty()) {
             line.retired = true;
-            lines.remove(key, line);
+            lines.remove(line.key, line);
         }
     }
 }

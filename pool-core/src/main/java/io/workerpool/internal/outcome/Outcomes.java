@@ -10,8 +10,11 @@ import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.support.Timer;
 import io.workerpool.internal.waiting.Places;
+import io.workerpool.internal.waiting.Runner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ public final class Outcomes {
     final Lifecycle lifecycle;
     final Spinner spinner = new Spinner();
 
+    private final Set<Runner> expiring = ConcurrentHashMap.newKeySet();
     private final Tally tally;
     private final WaitingLine line;
     private final @Nullable Consumer<Throwable> onFailure;
@@ -83,6 +87,26 @@ public final class Outcomes {
     public void freeUnstarted(Ending ending) {
         free(0, ending);
         lifecycle.tryTerminate();
+    }
+
+    /** Returns the timer's threads that are ending a task of this pool, which includes its callbacks. */
+    public Set<Runner> expiring() {
+        return expiring;
+    }
+
+    /** Runs a timeout's action, where a wait for the pool to fall idle can see it. */
+    void expire(Runnable action) {
+        Runner runner = Runner.current();
+        if (runner == null) {
+            action.run();
+            return;
+        }
+        expiring.add(runner);
+        try {
+            action.run();
+        } finally {
+            expiring.remove(runner);
+        }
     }
 
     void free(int stripe, Ending ending) {

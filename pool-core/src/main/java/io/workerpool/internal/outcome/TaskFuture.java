@@ -17,6 +17,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
      *   WAITING -> WITHDRAWN                    whoever completes it from outside, or its queue timeout, does both
      *              WITHDRAWN -> CANCELLED       the canceller has freed the room; anyone may complete the future
      *   RUNNING -> CANCELLING -> CANCELLED      the canceller completes it; the worker frees the room later
+     *              CANCELLING -> ABANDONED      the same, but its run timeout may still interrupt it
      *   RUNNING -> EXPIRING -> EXPIRED          the same, for a run timeout
      *              EXPIRING -> RUNNING          a timeout that is left to the worker, or that came too late
      *
@@ -49,6 +51,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     private static final int WITHDRAWN = 6;
     private static final int CANCELLING = 7;
     private static final int CANCELLED = 8;
+    private static final int ABANDONED = 9;
 
     private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), TaskFuture.class, "state", int.class);
     private static final VarHandle RUNNER =
@@ -152,6 +155,10 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         if (reached != ENDING) {
             end(stripe, reached == CANCELLED ? Ending.CANCELLED_RUNNING : Ending.TIMED_OUT_RUNNING, false);
         } else if (retry && retryLater(requireNonNull(failure))) {
+            // Volatile: pairs with completeFromOutside(), which writes the result and then reads the state.
+            if (hasResult() && withdraw()) {
+                outcomes.lifecycle.tryTerminate();
+            }
             return;
         } else {
             T result = value;
@@ -196,6 +203,10 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     private int stopRunning() {
         while (!STATE.compareAndSet(this, RUNNING, ENDING)) {
             int current = state;
+            // Either this or a timeout's interruptCancelled() takes the step from ABANDONED.
+            if (current == ABANDONED && STATE.compareAndSet(this, ABANDONED, CANCELLED)) {
+                return CANCELLED;
+            }
             if (current == CANCELLED || current == EXPIRED) {
                 return current;
             }
@@ -251,7 +262,11 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     final void expireRunning(int attempt, Throwable timeout, boolean retry) {
         while (!STATE.compareAndSet(this, RUNNING, EXPIRING)) {
             int current = state;
-            if (current != RUNNING && current != EXPIRING) {
+            if (current == ABANDONED) {
+                interruptCancelled(attempt);
+                return;
+            }
+            if (current != RUNNING && current != EXPIRING && current != CANCELLING) {
                 return;
             }
             // An earlier attempt's timeout, which came too late, is about to give the state back.
@@ -272,6 +287,13 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
             if (failNow) {
                 fail(timeout);
             }
+        }
+    }
+
+    /** A cancelled task still has its worker and its key, so its run timeout still holds. */
+    private void interruptCancelled(int attempt) {
+        if (requireNonNull(terms).isAttempt(attempt) && STATE.compareAndSet(this, ABANDONED, CANCELLING)) {
+            cancelRunning(true);
         }
     }
 
@@ -299,7 +321,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
             }
         } finally {
             // Volatile: pairs with the worker's wait in stopRunning(), which then clears the interrupt.
-            state = CANCELLED;
+            state = interrupt ? CANCELLED : ABANDONED;
             super.cancel(false);
         }
     }
@@ -314,7 +336,7 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
             int current = state;
             if (current < EXPIRING) {
                 return false;
-            } else if (current == CANCELLED) {
+            } else if (current >= CANCELLED) {
                 super.cancel(false);
             } else {
                 pause();
@@ -335,13 +357,20 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
 
     @Override
     public final boolean complete(@Nullable T result) {
-        return withdraw() ? terminateAfter(super.complete(result)) : super.complete(result);
+        return completeFromOutside(() -> super.complete(result));
     }
 
     @Override
     public final boolean completeExceptionally(Throwable failure) {
         requireNonNull(failure, "failure");
-        return withdraw() ? terminateAfter(super.completeExceptionally(failure)) : super.completeExceptionally(failure);
+        return completeFromOutside(() -> super.completeExceptionally(failure));
+    }
+
+    /** Withdraws the task if it waits. It looks again afterwards, as a failed attempt may just have gone round. */
+    private boolean completeFromOutside(BooleanSupplier completion) {
+        boolean withdrawn = withdraw();
+        boolean completed = completion.getAsBoolean();
+        return (withdrawn || withdraw()) ? terminateAfter(completed) : completed;
     }
 
     /** Does nothing. A future is a runnable only so that {@code shutdownNow} can hand it back, already cancelled. */

@@ -98,7 +98,7 @@ final class Terms {
 
     private void runTimedOut(int number) {
         TimeoutException timeout = timeout("ran longer than its run timeout", policy.runTimeout());
-        task.expireRunning(number, timeout, wantsRetry(number, timeout));
+        outcomes.expire(() -> task.expireRunning(number, timeout, wantsRetry(number, timeout)));
     }
 
     private boolean wantsRetry(int number, Throwable failure) {
@@ -116,7 +116,9 @@ final class Terms {
         long limit = policy.queueTimeout();
         try {
             queueAlarm = outcomes.timer.schedule(
-                    limit, () -> task.expireWaiting(timeout("did not start within its queue timeout", limit)));
+                    limit,
+                    () -> outcomes.expire(
+                            () -> task.expireWaiting(timeout("did not start within its queue timeout", limit))));
         } catch (Throwable noThread) {
             task.expireWaiting(noThread);
         }
