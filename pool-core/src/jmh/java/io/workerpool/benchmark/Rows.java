@@ -57,7 +57,8 @@ final class Rows {
             Row.parse("features/group-short", "group:1:16:32", timesJdk(1.5)),
             Row.parse("features/map", "map:1:16:1024", timesJdk(1.5)),
             Row.parse("features/map-short", "map:1:16:32", timesJdk(1.5)),
-            Row.parse("features/virtual", "virtual-sleep:4:10000:0", VIRTUAL));
+            Row.parse("features/virtual", "virtual-sleep:4:10000:1024", VIRTUAL),
+            Row.parse("features/virtual-no-queue", "virtual-sleep:4:10000:0", VIRTUAL));
 
     private Rows() {}
 
