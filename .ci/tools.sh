@@ -1,0 +1,20 @@
+# Finds and installs what the steps of .ci/run need.
+
+maven() { mvn --batch-mode --no-transfer-progress "$@"; }
+
+# Prints the path of that version's java. Looks at JAVA_<version>_HOME and the system's JDKs, and then asks conda-forge.
+find_java() {
+    local home="JAVA_$1_HOME" own="$HOME/.cache/worker-pool/jdk-$1" java
+    for java in "${!home:-}/bin/java" /usr/lib/jvm/*"$1"*/bin/java "$own/lib/jvm/bin/java"; do
+        if [ -x "$java" ] && "$java" -version 2>&1 | grep "version \"$1" >/dev/null; then
+            echo "$java"
+            return
+        fi
+    done
+    if command -v micromamba >/dev/null && micromamba create -y -q -p "$own" -c conda-forge "openjdk=$1" >&2; then
+        echo "$own/lib/jvm/bin/java"
+        return
+    fi
+    echo "Found no Java $1, so its tests do not run. $home can name one." >&2
+    return 1
+}
