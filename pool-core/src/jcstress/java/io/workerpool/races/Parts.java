@@ -2,6 +2,7 @@ package io.workerpool.races;
 
 import static java.util.stream.Collectors.joining;
 
+import io.workerpool.Retry;
 import io.workerpool.internal.admission.Admission;
 import io.workerpool.internal.admission.Room;
 import io.workerpool.internal.admission.WaitingLine;
@@ -35,7 +36,7 @@ final class Parts {
     private final Backlog backlog = new Backlog(null, TIMER, () -> {});
     private final Places places = new Places(BYSTANDER);
 
-    final WaitingLine line = new WaitingLine(room, tally, places, 0);
+    final WaitingLine line = new WaitingLine(room, tally, places, 1, 0);
     final Admission admission = new Admission(room, line, Deadline.UNLIMITED, () -> true, BYSTANDER);
     final Outcomes outcomes =
             new Outcomes(BYSTANDER.name(), null, tally, line, backlog, TIMER, places, new Lifecycle(() -> false));
@@ -45,12 +46,12 @@ final class Parts {
     }
 
     <T> TaskFuture<T> enqueue(Callable<T> body) {
-        return enqueue(body, null);
+        return enqueue(body, Policy.ofPool(0, 0, Retry.attempts(1)));
     }
 
     <T> TaskFuture<T> enqueue(Callable<T> body, Policy policy) {
         TaskFuture<T> future = new CallFuture<>(outcomes, body);
-        future.enterBacklog(policy);
+        outcomes.enterBacklog(future, policy, null);
         return future;
     }
 

@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.workerpool.Priority;
 import io.workerpool.Retry;
 import io.workerpool.internal.outcome.Policy;
 import io.workerpool.internal.outcome.TaskFuture;
@@ -29,7 +30,8 @@ public class RunTimeoutAgainstWorker {
     /** The real timer could not be aimed at so short a moment, so an actor takes its last step. */
     private static final MethodHandle EXPIRE_RUNNING = findExpireRunning();
 
-    private static final Policy POLICY = Policy.ofPool(0, 0, Retry.attempts(1));
+    /** A priority gives the task its terms, and sets no timer. */
+    private static final Policy POLICY = Policy.ofPool(0, 0, Retry.attempts(1)).withPriority(Priority.HIGH);
 
     private final Parts parts = new Parts();
     private final TaskFuture<String> future = parts.enqueue(this::body, POLICY);

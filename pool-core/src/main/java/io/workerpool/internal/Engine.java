@@ -3,7 +3,6 @@ package io.workerpool.internal;
 import static io.workerpool.internal.SharedTimer.TIMER;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.workerpool.Priority;
 import io.workerpool.internal.admission.Admission;
 import io.workerpool.internal.admission.Room;
 import io.workerpool.internal.admission.WaitingLine;
@@ -11,11 +10,10 @@ import io.workerpool.internal.lifecycle.KeepAlive;
 import io.workerpool.internal.lifecycle.Lifecycle;
 import io.workerpool.internal.lifecycle.Lifecycle.State;
 import io.workerpool.internal.ordering.Backlog;
+import io.workerpool.internal.ordering.Key;
 import io.workerpool.internal.ordering.RateLimit;
 import io.workerpool.internal.outcome.Outcomes;
 import io.workerpool.internal.outcome.Policy;
-import io.workerpool.internal.outcome.TaskFuture;
-import io.workerpool.internal.outcome.TrackedTask;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.Ending;
 import io.workerpool.internal.support.Tally;
@@ -56,7 +54,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
         this.settings = settings;
         Tally tally = new Tally();
         room = new Room((long) settings.capacity() + settings.queueCapacity(), tally);
-        WaitingLine line = new WaitingLine(room, tally, places, settings.queueCapacity());
+        WaitingLine line = new WaitingLine(room, tally, places, settings.capacity(), settings.queueCapacity());
         Settings.Rate rate = settings.rate();
         RateLimit rateLimit =
                 rate == null ? null : new RateLimit(rate.starts(), nanos(rate.period()), TIMER, this::signal);
@@ -72,18 +70,11 @@ final class Engine implements Places.Host, KeepAlive.Client {
     }
 
     /** Queues an entry that has been admitted, or gives its room back and refuses it. */
-    void enqueue(Object entry, Policy policy) {
-        boolean tracked = policy.needsTracking();
+    void enqueue(Object entry, Policy policy, @Nullable Key key) {
         boolean queued;
         try {
             keepAlive.hold();
-            if (entry instanceof TaskFuture<?> future) {
-                queued = future.enterBacklog(tracked || policy.priority() != Priority.NORMAL ? policy : null);
-            } else if (tracked) {
-                queued = new TrackedTask(outcomes, entry).enterBacklog(policy);
-            } else {
-                queued = backlog.lanes.offer(entry, null, policy.priority());
-            }
+            queued = outcomes.enterBacklog(entry, policy, key);
         } catch (Throwable failure) {
             outcomes.freeUnstarted(Ending.REFUSED);
             throw admission.refuse("could not take a task", failure);
@@ -93,7 +84,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
             throw admission.refuseAsClosed();
         }
         // A tracked task has a key or a timer by now, so it stays accepted, and waits for the next try.
-        if (!workers.signal() && !tracked) {
+        if (!workers.signal() && key == null && !policy.needsTracking()) {
             refuseIfNobodyWillRun(entry);
         }
     }

@@ -29,24 +29,26 @@ class View implements Submitter {
     final Engine engine;
 
     private final Policy policy;
+    private final @Nullable Key key;
 
-    View(Engine engine, Policy policy) {
+    View(Engine engine, Policy policy, @Nullable Key key) {
         this.engine = engine;
         this.policy = policy;
+        this.key = key;
     }
 
     @Override
     public final void addTask(Task task) {
         Object entry = engine.interceptors.entryFor(task);
         engine.admission.admit();
-        engine.enqueue(entry, policy);
+        engine.enqueue(entry, policy, key);
     }
 
     @Override
     public final void execute(Runnable task) {
         Object entry = engine.interceptors.entryFor(task);
         engine.admission.admit();
-        engine.enqueue(entry, policy.forRunnable());
+        engine.enqueue(entry, policy.forRunnable(), key);
     }
 
     @Override
@@ -61,7 +63,7 @@ class View implements Submitter {
         if (!engine.admission.tryAdmit(Math.min(NANOSECONDS.convert(wait), Deadline.UNLIMITED - 1))) {
             return false;
         }
-        engine.enqueue(entry, policy);
+        engine.enqueue(entry, policy, key);
         return true;
     }
 
@@ -109,32 +111,32 @@ class View implements Submitter {
     @Override
     public final Submitter withKey(Object key, int limit) {
         Settings.check(engine.name(), limit >= 1, "A key's limit", "at least 1", limit);
-        return new View(engine, policy.withKey(new Key(key), limit));
+        return new View(engine, policy, new Key(key, limit));
     }
 
     @Override
     public final Submitter withPriority(Priority priority) {
-        return new View(engine, policy.withPriority(requireNonNull(priority, "priority")));
+        return new View(engine, policy.withPriority(requireNonNull(priority, "priority")), key);
     }
 
     @Override
     public final Submitter withQueueTimeout(Duration limit) {
-        return new View(engine, policy.withQueueTimeout(nanos("queueTimeout", limit)));
+        return new View(engine, policy.withQueueTimeout(nanos("queueTimeout", limit)), key);
     }
 
     @Override
     public final Submitter withRunTimeout(Duration limit) {
-        return new View(engine, policy.withRunTimeout(nanos("runTimeout", limit)));
+        return new View(engine, policy.withRunTimeout(nanos("runTimeout", limit)), key);
     }
 
     @Override
     public final Submitter withRetry(Retry retry) {
-        return new View(engine, policy.withRetry(retry.orElse(policy.retry())));
+        return new View(engine, policy.withRetry(retry.orElse(policy.retry())), key);
     }
 
     /** Queues a future that the caller has had intercepted and admitted. */
     final void enqueue(TaskFuture<?> future) {
-        engine.enqueue(future, policy);
+        engine.enqueue(future, policy, key);
     }
 
     private <T extends @Nullable Object> CompletableFuture<T> add(TaskFuture<T> future) {

@@ -31,7 +31,8 @@ public final class WorkerPool extends View implements Pool {
                 Policy.ofPool(
                         NANOSECONDS.convert(settings.queueTimeout()),
                         NANOSECONDS.convert(settings.runTimeout()),
-                        settings.retry()));
+                        settings.retry()),
+                null);
     }
 
     public static Pool start(Settings settings) {

@@ -52,11 +52,12 @@ public final class WaitingLine {
     /** Volatile: pairs with Tally.record(); each side writes its own and then reads the other's. */
     private final AtomicReference<@Nullable Alarm> alarm = new AtomicReference<>();
 
-    public WaitingLine(Room room, Tally tally, Places places, int queueCapacity) {
+    public WaitingLine(Room room, Tally tally, Places places, int capacity, int queueCapacity) {
         this.room = room;
         this.tally = tally;
         this.places = places;
-        this.batch = Math.max(1, queueCapacity / 2);
+        // In a pool of thousands, a few workers may as well wait for the doze, even where there is no queue.
+        this.batch = Math.max(1, Math.max(queueCapacity / 2, capacity / 64));
         this.hasRoom = () -> room.free() >= Math.min(batch, WORTH_SPINNING_FOR);
     }
 

@@ -75,7 +75,8 @@ final class KeyLine {
         if (next == null || released >= next.limit || (next.previous != null && !next.previous.started)) {
             return false;
         }
-        lanes.offer(next.task, next.task, next.priority);
+        Placed task = next.task();
+        lanes.offer(task, task, next.priority());
         next.released = true;
         firstHeld = next.next;
         released++;
@@ -93,14 +94,14 @@ final class KeyLine {
 
     synchronized void addHeldTo(List<Object> tasks) {
         for (KeyTicket ticket = firstHeld; ticket != null; ticket = ticket.next) {
-            tasks.add(ticket.task);
+            tasks.add(ticket.task());
         }
     }
 
     synchronized List<Placed> holdersBefore(KeyTicket waiting) {
         List<Placed> holders = new ArrayList<>();
         for (KeyTicket ticket = first; !waiting.released && ticket != null && ticket.released; ticket = ticket.next) {
-            holders.add(ticket.task);
+            holders.add(ticket.task());
         }
         return holders;
     }

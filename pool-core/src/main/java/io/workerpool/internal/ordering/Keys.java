@@ -25,9 +25,9 @@ public final class Keys {
     }
 
     /** Returns false once sealed. */
-    public boolean offer(KeyTicket ticket) {
+    public boolean offer(Key key, KeyTicket ticket) {
         while (true) {
-            KeyLine line = lineOf(ticket.key);
+            KeyLine line = lineOf(key);
             synchronized (line) {
                 if (line.retired) {
                     continue;

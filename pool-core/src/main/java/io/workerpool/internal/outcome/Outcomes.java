@@ -4,6 +4,7 @@ import io.workerpool.ReportingTask;
 import io.workerpool.internal.admission.WaitingLine;
 import io.workerpool.internal.lifecycle.Lifecycle;
 import io.workerpool.internal.ordering.Backlog;
+import io.workerpool.internal.ordering.Key;
 import io.workerpool.internal.support.Ending;
 import io.workerpool.internal.support.Log;
 import io.workerpool.internal.support.Spinner;
@@ -50,6 +51,20 @@ public final class Outcomes {
         this.timer = timer;
         this.places = places;
         this.lifecycle = lifecycle;
+    }
+
+    /** Puts an admitted entry in the backlog, as the least that its policy needs. Returns false if the pool has stopped. */
+    public boolean enterBacklog(Object entry, Policy policy, @Nullable Key key) {
+        if (entry instanceof TaskFuture<?> future) {
+            return future.enterBacklog(policy, key);
+        }
+        if (key == null && !policy.needsTracking()) {
+            return backlog.lanes.offer(entry, null, policy.priority());
+        }
+        if (key != null && policy.queueTimeout() == 0) {
+            return backlog.keys.offer(key, new Ticket(this, entry, policy, key));
+        }
+        return new TrackedTask(this, entry).enterBacklog(policy, key);
     }
 
     /** Runs a task that has no future. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Priority;
 import io.workerpool.Task;
+import io.workerpool.internal.ordering.Key;
 import io.workerpool.internal.ordering.Placed;
 import io.workerpool.internal.ordering.Segment;
 import io.workerpool.internal.support.Ending;
@@ -112,12 +113,17 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     }
 
     /** Puts an admitted task in the backlog. Returns false if the pool has stopped. */
-    public final boolean enterBacklog(@Nullable Policy policy) {
-        if (policy == null) {
+    final boolean enterBacklog(Policy policy, @Nullable Key key) {
+        if (key == null && !policy.needsTracking() && policy.priority() == Priority.NORMAL) {
             return outcomes.backlog.lanes.offer(this, this, Priority.NORMAL);
         }
-        terms = new Terms(this, policy);
-        return terms.enterBacklog();
+        return setTerms(policy, key == null ? null : new Ticket(outcomes, this, policy, key))
+                .enterBacklog(key);
+    }
+
+    final Terms setTerms(Policy policy, @Nullable Ticket ticket) {
+        terms = new Terms(this, policy, ticket);
+        return terms;
     }
 
     @Override

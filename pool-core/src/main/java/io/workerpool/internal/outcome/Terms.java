@@ -1,7 +1,9 @@
 package io.workerpool.internal.outcome;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.workerpool.internal.ordering.Key;
 import io.workerpool.internal.ordering.KeyTicket;
 import io.workerpool.internal.ordering.Placed;
 import io.workerpool.internal.support.Deadline;
@@ -25,19 +27,18 @@ final class Terms {
     /** Published by the task's change to RETRYING, which pairs with each reader's later change of the state. */
     private int attempt = 1;
 
-    Terms(TaskFuture<?> task, Policy policy) {
+    Terms(TaskFuture<?> task, Policy policy, @Nullable KeyTicket ticket) {
         this.task = task;
         this.policy = policy;
         this.outcomes = task.outcomes;
-        this.ticket =
-                policy.key() == null ? null : new KeyTicket(task, policy.key(), policy.keyLimit(), policy.priority());
+        this.ticket = ticket;
     }
 
     /** Returns false if the pool has stopped. */
-    boolean enterBacklog() {
-        boolean entered = ticket == null
+    boolean enterBacklog(@Nullable Key key) {
+        boolean entered = key == null
                 ? outcomes.backlog.lanes.offer(task, task, policy.priority())
-                : outcomes.backlog.keys.offer(ticket);
+                : outcomes.backlog.keys.offer(key, requireNonNull(ticket));
         if (entered && policy.queueTimeout() > 0) {
             setQueueAlarm();
         }

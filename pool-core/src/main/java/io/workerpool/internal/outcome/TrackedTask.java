@@ -3,12 +3,12 @@ package io.workerpool.internal.outcome;
 import org.jspecify.annotations.Nullable;
 
 /** A task that was added without a future, but whose policy needs the states of one. Users never see it. */
-public final class TrackedTask extends TaskFuture<@Nullable Void> {
+final class TrackedTask extends TaskFuture<@Nullable Void> {
 
     /** As {@link Entries} describes it. */
     final Object entry;
 
-    public TrackedTask(Outcomes outcomes, Object entry) {
+    TrackedTask(Outcomes outcomes, Object entry) {
         super(outcomes);
         this.entry = entry;
     }

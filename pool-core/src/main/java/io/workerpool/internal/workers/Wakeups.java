@@ -22,6 +22,7 @@ public final class Wakeups {
      * its task and then reads `searching` and `available`. A worker changes those and then looks at the queue.
      *
      * The worker that parked last is woken first. Its caches are warm, and the others reach their idle timeout.
+     * Only the one that parked first keeps time, and passes that on when it retires: a timer makes a park dearer.
      */
 
     /** The worker was woken or started, and has not yet taken a task or parked again. */
@@ -83,18 +84,17 @@ public final class Wakeups {
     /** Gives up the caller's roles and parks it. Returns true when it is {@link #WOKEN}, false when it has retired. */
     public boolean park(int roles) {
         Sleeper sleeper = new Sleeper();
-        long timeout;
         lock.lock();
         try {
             parked.addLast(sleeper);
             available++;
-            // At most minWorkers can find this true, so every worker beyond them times out.
-            timeout = closed ? 0 : alive <= minWorkers ? Deadline.UNLIMITED : idleTimeout;
+            sleeper.dismissed = closed;
+            appointTimekeeper();
         } finally {
             lock.unlock();
         }
         stopSearching(roles);
-        return sleep(sleeper, timeout);
+        return sleep(sleeper);
     }
 
     /** Counts a worker that the caller starts ahead of demand. Returns false at capacity, or once closed. */
@@ -181,19 +181,19 @@ public final class Wakeups {
         return true;
     }
 
-    private boolean sleep(Sleeper sleeper, long timeout) {
-        Deadline deadline = Deadline.after(timeout);
+    private boolean sleep(Sleeper sleeper) {
+        Deadline deadline = Deadline.after(idleTimeout);
         while (!sleeper.woken) {
-            long remaining = deadline.remaining();
-            if (remaining <= 0 || sleeper.dismissed) {
+            // An interrupt means nothing to an idle worker, but would keep it from parking.
+            Thread.interrupted();
+            if (sleeper.dismissed || (sleeper.keepsTime && deadline.hasPassed())) {
                 if (tryRetire(sleeper)) {
                     return false;
                 }
-                deadline = Deadline.after(Deadline.UNLIMITED);
+            } else if (sleeper.keepsTime) {
+                LockSupport.parkNanos(this, deadline.remaining());
             } else {
-                // An interrupt means nothing to an idle worker, but would keep it from parking.
-                Thread.interrupted();
-                LockSupport.parkNanos(this, remaining);
+                LockSupport.park(this);
             }
         }
         return true;
@@ -204,13 +204,25 @@ public final class Wakeups {
         lock.lock();
         try {
             if (sleeper.woken || (alive <= minWorkers && !closed)) {
+                sleeper.keepsTime = false;
                 return false;
             }
             parked.removeFirstOccurrence(sleeper);
             alive--;
+            appointTimekeeper();
             return true;
         } finally {
             lock.unlock();
+        }
+    }
+
+    private void appointTimekeeper() {
+        Sleeper oldest = parked.peekFirst();
+        if (oldest != null && !oldest.keepsTime && alive > minWorkers) {
+            oldest.keepsTime = true;
+            if (oldest.thread != Thread.currentThread()) {
+                LockSupport.unpark(oldest.thread);
+            }
         }
     }
 
@@ -221,5 +233,6 @@ public final class Wakeups {
         // Written under the lock, before the unpark. Volatile: pairs with the reads in sleep().
         volatile boolean woken;
         volatile boolean dismissed;
+        volatile boolean keepsTime;
     }
 }
