@@ -18,3 +18,12 @@ find_java() {
     echo "Found no Java $1, so its tests do not run. $home can name one." >&2
     return 1
 }
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+install_packages() {
+    if ! dpkg --status "$@" >/dev/null 2>&1; then
+        as_root apt-get update -qq
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+    fi
+}

@@ -68,6 +68,38 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
     /** Returns a snapshot of every count. */
     PoolStats stats();
 
+    /** Returns what each busy worker is doing, the longest-running first. */
+    List<RunningTask> runningTasks();
+
+    /**
+     * Returns the settings in force, for display, under the keys that they have in a Spring Boot application. A value
+     * is an integer, a duration or a {@link Threads}. A limit that is not set is left out.
+     */
+    Map<String, Object> settings();
+
+    /**
+     * Sets both sizes. Growing starts waiting tasks and lets waiting submitters in at once. Shrinking interrupts and
+     * drops nothing: no task starts, or is accepted, until the pool is within its new size.
+     *
+     * @throws IllegalArgumentException if the builder would refuse either number. Neither is then applied
+     */
+    void resize(int capacity, int queueCapacity);
+
+    /**
+     * Starts no more tasks until {@link #resume()}. Running tasks go on, tasks are accepted up to the bound, and queue
+     * timeouts keep counting. Closing resumes a pool, and a pool that is closing cannot be paused.
+     */
+    void pause();
+
+    /** Ends a pause, if there is one. */
+    void resume();
+
+    /** Tells whether the pool is paused. */
+    boolean isPaused();
+
+    /** Runs {@code action} as the pool terminates, before a wait for that ends, or now if it has. It must not block. */
+    void onTermination(Runnable action);
+
     /** Starts a worker ahead of demand. Returns false at capacity, once closed, or if no thread can start. */
     boolean startWorker();
 

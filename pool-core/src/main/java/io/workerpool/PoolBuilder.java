@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.internal.Settings;
 import io.workerpool.internal.WorkerPool;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.VirtualThreads;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -25,6 +28,7 @@ public final class PoolBuilder {
     private @Nullable Duration submitTimeout;
     private Duration queueTimeout = Duration.ZERO;
     private Duration runTimeout = Duration.ZERO;
+    private Duration stuckAfter = Duration.ofMinutes(5);
     private Retry retry = Retry.attempts(1);
     private Settings.@Nullable Rate rate;
     private @Nullable Consumer<Throwable> onFailure;
@@ -43,8 +47,7 @@ public final class PoolBuilder {
 
     /** Sets the most tasks that run at once. The default is 8, or the number of processors if greater. */
     public PoolBuilder capacity(int capacity) {
-        check(capacity >= 1, "capacity", "at least 1", capacity);
-        this.capacity = capacity;
+        this.capacity = Settings.checkCapacity(name, capacity);
         return this;
     }
 
@@ -53,8 +56,7 @@ public final class PoolBuilder {
      * memory until it is used.
      */
     public PoolBuilder queueCapacity(int queueCapacity) {
-        check(queueCapacity >= 0, "queueCapacity", "at least 0", queueCapacity);
-        this.queueCapacity = queueCapacity;
+        this.queueCapacity = Settings.checkQueueCapacity(name, queueCapacity);
         return this;
     }
 
@@ -86,6 +88,12 @@ public final class PoolBuilder {
     /** Sets the tasks' {@linkplain Submitter#withRunTimeout run timeout}. The default, zero, means none. */
     public PoolBuilder runTimeout(Duration runTimeout) {
         this.runTimeout = notNegative("runTimeout", runTimeout);
+        return this;
+    }
+
+    /** Sets how long a task runs before it is logged and counted as stuck. The default is 5 minutes; zero is never. */
+    public PoolBuilder stuckAfter(Duration stuckAfter) {
+        this.stuckAfter = notNegative("stuckAfter", stuckAfter);
         return this;
     }
 
@@ -135,18 +143,44 @@ public final class PoolBuilder {
         check(threadFactory == null || threads == Threads.PLATFORM, "threads", "left to the threadFactory", threads);
         return WorkerPool.start(new Settings(
                 name,
-                capacity,
-                queueCapacity,
+                new Sizes(capacity, queueCapacity),
                 minWorkers,
                 idleTimeout,
                 threads,
                 submitTimeout,
                 queueTimeout,
                 runTimeout,
+                stuckAfter,
                 retry,
                 rate,
                 onFailure,
-                threadFactory));
+                threadFactory,
+                describeFixedSettings()));
+    }
+
+    private Map<String, Object> describeFixedSettings() {
+        Map<String, Object> settings = new LinkedHashMap<>();
+        settings.put("min-workers", minWorkers);
+        settings.put("idle-timeout", idleTimeout);
+        settings.put("threads", threads);
+        if (submitTimeout != null) {
+            settings.put("submit-timeout", submitTimeout);
+        }
+        putUnlessZero(settings, "queue-timeout", queueTimeout);
+        putUnlessZero(settings, "run-timeout", runTimeout);
+        putUnlessZero(settings, "stuck-after", stuckAfter);
+        retry.describeIn(settings);
+        if (rate != null) {
+            settings.put("rate-limit.starts", rate.starts());
+            settings.put("rate-limit.period", rate.period());
+        }
+        return settings;
+    }
+
+    private static void putUnlessZero(Map<String, Object> settings, String key, Duration limit) {
+        if (!limit.isZero()) {
+            settings.put(key, limit);
+        }
     }
 
     private Duration notNegative(String setting, Duration value) {

@@ -10,6 +10,7 @@ package io.workerpool;
  * @param busyWorkers workers and spare threads in a task, its future's callbacks or the failure handler
  * @param queueDepth tasks accepted and waiting to start, including those held back by a key, a retry or the rate limit
  * @param waitingSubmitters threads waiting for room
+ * @param stuckTasks tasks that are running, and have been for longer than {@link PoolBuilder#stuckAfter}
  * @param accepted tasks accepted so far
  * @param succeeded tasks that returned
  * @param failed tasks whose last attempt threw
@@ -26,6 +27,7 @@ public record PoolStats(
         int busyWorkers,
         int queueDepth,
         int waitingSubmitters,
+        int stuckTasks,
         long accepted,
         long succeeded,
         long failed,

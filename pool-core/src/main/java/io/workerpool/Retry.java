@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
@@ -74,9 +75,19 @@ public final class Retry {
 
     /** Draws the delay after attempt number {@code attempt}, from 1. */
     public Duration delayAfter(int attempt) {
-        Backoff delays = backoff == null ? DEFAULT_BACKOFF : backoff;
+        Backoff delays = delays();
         double doubled = Math.scalb((double) NANOSECONDS.convert(delays.first), attempt - 1);
         double capped = Math.min(doubled, (double) NANOSECONDS.convert(delays.longest));
         return Duration.ofNanos((long) (capped * ThreadLocalRandom.current().nextDouble(0.75, 1)));
+    }
+
+    void describeIn(Map<String, Object> settings) {
+        settings.put("retry.attempts", attempts);
+        settings.put("retry.delay", delays().first);
+        settings.put("retry.max-delay", delays().longest);
+    }
+
+    private Backoff delays() {
+        return backoff == null ? DEFAULT_BACKOFF : backoff;
     }
 }

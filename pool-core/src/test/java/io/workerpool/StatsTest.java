@@ -22,13 +22,13 @@ class StatsTest extends PoolFixture {
         pool.tryAddTask(NOTHING);
         Caller<Void> submitter = waitingSubmitter(pool);
 
-        assertThat(pool.stats()).isEqualTo(new PoolStats(2, 3, 2, 2, 3, 1, 8, 1, 1, 0, 1, 1, 0, 0));
+        assertThat(pool.stats()).isEqualTo(new PoolStats(2, 3, 2, 2, 3, 1, 0, 8, 1, 1, 0, 1, 1, 0, 0));
         assertThat(pool.queueDepth()).isEqualTo(3);
         assertThat(pool).hasToString("Pool '%s' (2 of 2 running, 3 of 3 queued, 1 waiting)", pool.name());
 
         gate.open();
         resultOf(submitter);
-        assertThat(statsOnceIdle(pool)).isEqualTo(new PoolStats(2, 3, 2, 0, 0, 0, 9, 7, 1, 0, 1, 1, 0, 0));
+        assertThat(statsOnceIdle(pool)).isEqualTo(new PoolStats(2, 3, 2, 0, 0, 0, 0, 9, 7, 1, 0, 1, 1, 0, 0));
     }
 
     @Test

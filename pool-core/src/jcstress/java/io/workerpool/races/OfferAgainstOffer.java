@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.ordering.TaskQueue;
 import java.util.stream.Stream;
 import org.openjdk.jcstress.annotations.Actor;
@@ -23,7 +24,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class OfferAgainstOffer {
 
-    private final TaskQueue queue = new TaskQueue(1);
+    private final TaskQueue queue = new TaskQueue(1, new Brake());
 
     @Actor
     public void submitter() {

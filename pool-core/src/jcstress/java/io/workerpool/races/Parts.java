@@ -15,6 +15,7 @@ import io.workerpool.internal.outcome.RunClock;
 import io.workerpool.internal.outcome.TaskFuture;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.support.Timer;
 import io.workerpool.internal.waiting.Places;
@@ -31,12 +32,12 @@ final class Parts {
     private static final Timer TIMER = new Timer(Runnable::run);
 
     final Tally tally = new Tally();
-    final Room room = new Room(1, tally);
+    final Room room = new Room(new Sizes(1, 0), tally);
 
     private final Backlog backlog = new Backlog(null, TIMER, () -> {});
     private final Places places = new Places(BYSTANDER);
 
-    final WaitingLine line = new WaitingLine(room, tally, places, 1, 0);
+    final WaitingLine line = new WaitingLine(room, tally, places);
     final Admission admission = new Admission(room, line, Deadline.UNLIMITED, () -> true, BYSTANDER);
     final Outcomes outcomes =
             new Outcomes(BYSTANDER.name(), null, tally, line, backlog, TIMER, places, new Lifecycle(() -> false));
@@ -79,8 +80,13 @@ final class Parts {
         }
 
         @Override
-        public int capacity() {
+        public int places() {
             return 1;
+        }
+
+        @Override
+        public boolean isPaused() {
+            return false;
         }
 
         @Override

@@ -3,6 +3,7 @@ package io.workerpool.races;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.ordering.TaskQueue;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -20,7 +21,7 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @State
 public class PollAgainstPoll {
 
-    private final TaskQueue queue = new TaskQueue(1);
+    private final TaskQueue queue = new TaskQueue(1, new Brake());
 
     public PollAgainstPoll() {
         queue.offer("first", null);

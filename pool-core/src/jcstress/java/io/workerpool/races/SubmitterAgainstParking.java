@@ -4,6 +4,7 @@ import static io.workerpool.internal.workers.Wakeups.SPINNING;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.ordering.TaskQueue;
 import io.workerpool.internal.workers.Wakeups;
 import org.openjdk.jcstress.annotations.Actor;
@@ -22,8 +23,8 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 @State
 public class SubmitterAgainstParking {
 
-    private final TaskQueue queue = new TaskQueue(2);
-    private final Wakeups wakeups = new Wakeups(1, 0, 0, queue::hasEntries, this::startWorker);
+    private final TaskQueue queue = new TaskQueue(2, new Brake());
+    private final Wakeups wakeups = new Wakeups(1, 0, 0, new Brake(), queue::hasEntries, this::startWorker);
     private volatile boolean parking;
     private boolean started;
 

@@ -3,6 +3,7 @@ package io.workerpool.races;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.ordering.TaskQueue;
 import io.workerpool.internal.workers.Wakeups;
 import org.openjdk.jcstress.annotations.Actor;
@@ -20,8 +21,8 @@ import org.openjdk.jcstress.infra.results.Z_Result;
 public class SubmitterAgainstSleepingWorker {
 
     private final Sleep sleep = new Sleep();
-    private final TaskQueue queue = new TaskQueue(2);
-    private final Wakeups wakeups = new Wakeups(1, 0, sleep.limit, queue::hasEntries, () -> true);
+    private final TaskQueue queue = new TaskQueue(2, new Brake());
+    private final Wakeups wakeups = new Wakeups(1, 0, sleep.limit, new Brake(), queue::hasEntries, () -> true);
     private volatile boolean parking;
 
     public SubmitterAgainstSleepingWorker() {

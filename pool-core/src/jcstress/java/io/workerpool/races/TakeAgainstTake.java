@@ -5,6 +5,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import io.workerpool.internal.admission.Room;
 import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Tally;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -24,7 +25,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 public class TakeAgainstTake {
 
     private final Tally tally = new Tally();
-    private final Room room = new Room(2, tally);
+    private final Room room = new Room(new Sizes(2, 0), tally);
 
     public TakeAgainstTake() {
         room.tryTake();

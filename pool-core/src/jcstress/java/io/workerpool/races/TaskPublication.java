@@ -3,6 +3,7 @@ package io.workerpool.races;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.ordering.Placed;
 import io.workerpool.internal.ordering.Segment;
 import io.workerpool.internal.ordering.TaskQueue;
@@ -20,7 +21,7 @@ import org.openjdk.jcstress.infra.results.II_Result;
 @State
 public class TaskPublication {
 
-    private final TaskQueue queue = new TaskQueue(2);
+    private final TaskQueue queue = new TaskQueue(2, new Brake());
 
     // Made beforehand, as the JVM may fence the end of a constructor.
     private final Entry entry = new Entry();

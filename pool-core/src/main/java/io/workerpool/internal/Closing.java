@@ -21,6 +21,7 @@ final class Closing {
     private final Engine engine;
     private Deadline deadline;
     private boolean cutOff;
+    private boolean finishedInTime = true;
     private String whatWasCutOff = "";
 
     private Closing(Engine engine, Deadline deadline) {
@@ -68,7 +69,7 @@ final class Closing {
             }
         }
         restoreInterrupt(interrupted);
-        return all.stream().allMatch(closing -> closing.whatWasCutOff.isEmpty());
+        return all.stream().allMatch(closing -> closing.finishedInTime);
     }
 
     /** Takes the next step if it is due. Returns true when the close is over. */
@@ -97,6 +98,7 @@ final class Closing {
             }
         }
         if (!idle) {
+            finishedInTime = false;
             whatWasCutOff = "Pool '" + engine.name() + "' was cut off after " + Deadline.describe(deadline.elapsed())
                     + ": interrupted " + running + " running and cancelled " + waiting.size() + " waiting tasks.";
         }
@@ -113,7 +115,7 @@ final class Closing {
     }
 
     private void log(String details) {
-        if (!whatWasCutOff.isEmpty()) {
+        if (!finishedInTime) {
             Log.warning(whatWasCutOff + details);
         }
     }

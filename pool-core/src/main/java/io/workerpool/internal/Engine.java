@@ -16,12 +16,14 @@ import io.workerpool.internal.outcome.Outcomes;
 import io.workerpool.internal.outcome.Policy;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
 import io.workerpool.internal.waiting.Spare;
 import io.workerpool.internal.workers.Desk;
 import io.workerpool.internal.workers.Roster;
+import io.workerpool.internal.workers.Rounds;
 import io.workerpool.internal.workers.WorkerThreads;
 import io.workerpool.internal.workers.Workers;
 import java.time.Duration;
@@ -41,7 +43,9 @@ final class Engine implements Places.Host, KeepAlive.Client {
     final Outcomes outcomes;
     final Roster roster;
     final Workers workers;
+    final Rounds rounds;
     final Gauges gauges;
+    final Controls controls;
 
     private final KeepAlive keepAlive = new KeepAlive(this);
     private final Room room;
@@ -53,8 +57,8 @@ final class Engine implements Places.Host, KeepAlive.Client {
     Engine(Settings settings) {
         this.settings = settings;
         Tally tally = new Tally();
-        room = new Room((long) settings.capacity() + settings.queueCapacity(), tally);
-        WaitingLine line = new WaitingLine(room, tally, places, settings.capacity(), settings.queueCapacity());
+        room = new Room(settings.firstSizes(), tally);
+        WaitingLine line = new WaitingLine(room, tally, places);
         Settings.Rate rate = settings.rate();
         RateLimit rateLimit =
                 rate == null ? null : new RateLimit(rate.starts(), nanos(rate.period()), TIMER, this::signal);
@@ -62,11 +66,17 @@ final class Engine implements Places.Host, KeepAlive.Client {
         outcomes = new Outcomes(settings.name(), settings.onFailure(), tally, line, backlog, TIMER, places, lifecycle);
         roster = new Roster(outcomes);
         threads = new WorkerThreads(settings.name(), settings.threads(), settings.threadFactory());
-        Workers.Limits limits = new Workers.Limits(
-                settings.capacity(), settings.queueCapacity(), settings.minWorkers(), nanos(settings.idleTimeout()));
+        Workers.Limits limits =
+                new Workers.Limits(settings.firstSizes(), settings.minWorkers(), nanos(settings.idleTimeout()));
         workers = new Workers(limits, backlog, roster, threads, places, lifecycle);
-        gauges = new Gauges(settings, room, tally, line, backlog, roster);
+        rounds = new Rounds(settings.name(), nanos(settings.stuckAfter()), roster);
+        gauges = new Gauges(settings.name(), room, tally, line, backlog, roster, rounds);
         admission = new Admission(room, line, nanos(settings.submitTimeout()), interceptors::callerMayWait, gauges);
+        controls = new Controls(settings, admission, backlog.brake, workers);
+    }
+
+    Sizes sizes() {
+        return room.sizes();
     }
 
     /** Queues an entry that has been admitted, or gives its room back and refuses it. */
@@ -100,11 +110,13 @@ final class Engine implements Places.Host, KeepAlive.Client {
     /** Accepts only follow-ups from now on. */
     void drain() {
         admission.close(true);
+        controls.resumeForGood();
         lifecycle.advanceTo(State.DRAINING);
     }
 
     void shutDown() {
         admission.close(false);
+        controls.resumeForGood();
         workers.close();
         lifecycle.advanceTo(State.SHUT_DOWN);
     }
@@ -115,6 +127,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
         lifecycle.advanceTo(State.STOPPED);
         // A submitter that has room but has not queued its task yet is now refused, instead of stranded.
         List<Object> entries = backlog.seal();
+        controls.resumeForGood();
         workers.close();
         for (Desk desk : roster.desks()) {
             if (desk.runner() != spared) {
@@ -136,8 +149,13 @@ final class Engine implements Places.Host, KeepAlive.Client {
     }
 
     @Override
-    public int capacity() {
-        return settings.capacity();
+    public int places() {
+        return Math.max(sizes().capacity(), workers.alive());
+    }
+
+    @Override
+    public boolean isPaused() {
+        return backlog.brake.isPaused();
     }
 
     @Override
@@ -169,6 +187,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
     public void tend() {
         workers.signal();
         lifecycle.tryTerminate();
+        rounds.lookForStuckTasks();
     }
 
     private void signal() {

@@ -8,10 +8,12 @@ import io.workerpool.internal.admission.Room;
 import io.workerpool.internal.admission.WaitingLine;
 import io.workerpool.internal.ordering.Backlog;
 import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Sizes;
+import io.workerpool.internal.support.Stacks;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.workers.Desk;
 import io.workerpool.internal.workers.Roster;
-import java.util.Arrays;
+import io.workerpool.internal.workers.Rounds;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -24,20 +26,22 @@ final class Gauges implements Admission.Status {
     private static final int WORKERS_DESCRIBED = 8;
     private static final int FRAMES_DESCRIBED = 12;
 
-    private final Settings settings;
+    private final String name;
     private final Room room;
     private final Tally tally;
     private final WaitingLine line;
     private final Backlog backlog;
     private final Roster roster;
+    private final Rounds rounds;
 
-    Gauges(Settings settings, Room room, Tally tally, WaitingLine line, Backlog backlog, Roster roster) {
-        this.settings = settings;
+    Gauges(String name, Room room, Tally tally, WaitingLine line, Backlog backlog, Roster roster, Rounds rounds) {
+        this.name = name;
         this.room = room;
         this.tally = tally;
         this.line = line;
         this.backlog = backlog;
         this.roster = roster;
+        this.rounds = rounds;
     }
 
     /** Reads the arrivals first, so that it never shows more than the queue held. */
@@ -63,13 +67,15 @@ final class Gauges implements Admission.Status {
         long timedOut = tally.count(Ending.TIMED_OUT_RUNNING) + tally.count(Ending.TIMED_OUT_WAITING);
         long cancelled = tally.count(Ending.CANCELLED_RUNNING) + tally.count(Ending.CANCELLED_WAITING);
         long refused = tally.count(Ending.REFUSED);
+        Sizes sizes = room.sizes();
         return new PoolStats(
-                settings.capacity(),
-                settings.queueCapacity(),
+                sizes.capacity(),
+                sizes.queueCapacity(),
                 runningWorkers,
                 census.busy().size(),
                 depth(taken, census),
                 line.size(),
+                rounds.stuckTasks(),
                 // Read again, so that it is never less than what has ended.
                 room.everTaken() - refused,
                 succeeded,
@@ -83,15 +89,17 @@ final class Gauges implements Admission.Status {
 
     @Override
     public String name() {
-        return settings.name();
+        return name;
     }
 
     @Override
     public String describeCounts() {
         long taken = room.everTaken();
         Roster.Census census = roster.census();
-        return census.busy().size() + " of " + settings.capacity() + " running, " + depth(taken, census) + " of "
-                + settings.queueCapacity() + " queued, " + line.size() + " waiting";
+        Sizes sizes = room.sizes();
+        return census.busy().size() + " of " + sizes.capacity() + " running, " + depth(taken, census) + " of "
+                + sizes.queueCapacity() + " queued, " + line.size() + " waiting"
+                + (backlog.brake.isPaused() ? ", paused" : "");
     }
 
     @Override
@@ -100,22 +108,16 @@ final class Gauges implements Admission.Status {
         int others = busy.size() - WORKERS_DESCRIBED;
         return busy.stream()
                 .limit(WORKERS_DESCRIBED)
-                .map(desk -> describe(desk.runner().thread()))
+                .map(desk -> Stacks.describe(desk.runner().thread(), FRAMES_DESCRIBED))
                 .collect(joining("", "", others > 0 ? "\n  and " + others + " more" : ""));
     }
 
-    private static String describe(Thread thread) {
-        return Arrays.stream(thread.getStackTrace())
-                .limit(FRAMES_DESCRIBED)
-                .map(frame -> "\n    at " + frame)
-                .collect(joining("", "\n  " + thread.getName() + " is " + thread.getState(), ""));
-    }
-
-    /** Tasks beyond the queue's size are on their way to workers that are waking, unless they are held back or the pool has given way. */
+    /** Tasks beyond the queue's size are on their way to waking workers, unless held back or beyond the bound. */
     private int depth(long taken, Roster.Census census) {
+        Sizes sizes = room.sizes();
         long most = backlog.mayHoldBack()
                 ? Long.MAX_VALUE
-                : Math.max(settings.queueCapacity(), taken - tally.total() - settings.capacity());
+                : Math.max(sizes.queueCapacity(), taken - tally.total() - sizes.capacity());
         return (int) Math.max(0, Math.min(Math.min(taken - leftQueue(census), most), Integer.MAX_VALUE));
     }
 

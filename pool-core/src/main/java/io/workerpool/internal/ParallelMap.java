@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Mapper;
 import io.workerpool.internal.outcome.MemberFuture;
+import io.workerpool.internal.support.Sizes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Spliterator;
@@ -24,12 +25,12 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     private final Spliterator<T> items;
     private final Members<R> window;
     private final Consumer<T> submission;
-    private final long widest;
+    private final Engine engine;
     private final Deque<MemberFuture<R>> unread = new ArrayDeque<>();
     private int readButKept;
     private boolean exhausted;
 
-    private ParallelMap(Spliterator<T> items, Mapper<? super T, ? extends R> work, Members<R> window, long widest) {
+    private ParallelMap(Spliterator<T> items, Mapper<? super T, ? extends R> work, Members<R> window, Engine engine) {
         this.items = items;
         this.window = window;
         this.submission = item -> {
@@ -38,7 +39,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
                 unread.add(future);
             }
         };
-        this.widest = widest;
+        this.engine = engine;
     }
 
     static <T extends @Nullable Object, R extends @Nullable Object> Stream<R> stream(
@@ -46,9 +47,8 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
         requireNonNull(items, "items");
         requireNonNull(work, "work");
         Members<R> window = new Members<>(view);
-        long widest = (long) view.engine.capacity() + Math.min(view.engine.settings.queueCapacity(), MOST_QUEUED);
         return StreamSupport.stream(
-                        () -> new ParallelMap<T, R>(items.spliterator(), work, window, widest), ORDERED, false)
+                        () -> new ParallelMap<T, R>(items.spliterator(), work, window, view.engine), ORDERED, false)
                 .onClose(() -> window.fail(new CancellationException("The stream is closed")))
                 .onClose(items::close);
     }
@@ -99,8 +99,13 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
         }
     }
 
+    private long widest() {
+        Sizes sizes = engine.sizes();
+        return (long) sizes.capacity() + Math.min(sizes.queueCapacity(), MOST_QUEUED);
+    }
+
     private boolean readOne() {
-        if (exhausted || unread.size() == widest || window.isSettled()) {
+        if (exhausted || unread.size() >= widest() || window.isSettled()) {
             return false;
         }
         exhausted = !items.tryAdvance(submission);

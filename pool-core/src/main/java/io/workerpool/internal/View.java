@@ -12,6 +12,7 @@ import io.workerpool.TaskGroup;
 import io.workerpool.internal.ordering.Key;
 import io.workerpool.internal.outcome.CallFuture;
 import io.workerpool.internal.outcome.ChainingFuture;
+import io.workerpool.internal.outcome.Entries;
 import io.workerpool.internal.outcome.Policy;
 import io.workerpool.internal.outcome.TaskFuture;
 import io.workerpool.internal.support.Deadline;
@@ -19,7 +20,6 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,16 +74,12 @@ class View implements Submitter {
 
     @Override
     public final CompletableFuture<?> submit(Runnable task) {
-        return submit(Executors.callable(task));
+        return submit(Entries.<@Nullable Void>returning(task, null));
     }
 
     @Override
     public final CompletableFuture<@Nullable Void> submitTask(Task task) {
-        requireNonNull(task, "task");
-        return submit(() -> {
-            task.run();
-            return null;
-        });
+        return submit(Entries.<@Nullable Void>returning(task, null));
     }
 
     @Override

@@ -1,13 +1,17 @@
 package io.workerpool.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.workerpool.Pool;
 import io.workerpool.PoolStats;
+import io.workerpool.RunningTask;
 import io.workerpool.TaskInterceptor;
 import io.workerpool.internal.lifecycle.Lifecycle;
+import io.workerpool.internal.outcome.Entries;
 import io.workerpool.internal.outcome.Policy;
 import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Sizes;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,7 +20,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -64,7 +67,7 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
-        return submit(Executors.callable(task, result));
+        return submit(Entries.returning(task, result));
     }
 
     @Override
@@ -100,12 +103,12 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public int capacity() {
-        return engine.capacity();
+        return engine.sizes().capacity();
     }
 
     @Override
     public int queueCapacity() {
-        return engine.settings.queueCapacity();
+        return engine.sizes().queueCapacity();
     }
 
     @Override
@@ -121,6 +124,46 @@ public final class WorkerPool extends View implements Pool {
     @Override
     public PoolStats stats() {
         return engine.gauges.stats(runningWorkers(), engine.admission.rejected(), engine.places.timesGivenWay());
+    }
+
+    @Override
+    public List<RunningTask> runningTasks() {
+        return engine.rounds.runningTasks();
+    }
+
+    @Override
+    public Map<String, Object> settings() {
+        Sizes sizes = engine.sizes();
+        Map<String, Object> settings = new LinkedHashMap<>();
+        settings.put("capacity", sizes.capacity());
+        settings.put("queue-capacity", sizes.queueCapacity());
+        settings.putAll(engine.settings.description());
+        return settings;
+    }
+
+    @Override
+    public void resize(int capacity, int queueCapacity) {
+        engine.controls.resize(capacity, queueCapacity);
+    }
+
+    @Override
+    public void pause() {
+        engine.controls.setPaused(true);
+    }
+
+    @Override
+    public void resume() {
+        engine.controls.setPaused(false);
+    }
+
+    @Override
+    public boolean isPaused() {
+        return engine.isPaused();
+    }
+
+    @Override
+    public void onTermination(Runnable action) {
+        engine.lifecycle.onTermination(requireNonNull(action, "action"));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.workerpool.internal.admission;
 import io.workerpool.PoolClosedException;
 import io.workerpool.PoolFullException;
 import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Sizes;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
@@ -80,6 +81,11 @@ public final class Admission {
     /** Refuses all later tasks, or all but those from pools' own tasks, and tells the submitters that wait. */
     public void close(boolean allowFollowUps) {
         room.close(allowFollowUps);
+        line.wakeAll();
+    }
+
+    public void resize(Sizes sizes) {
+        room.resize(sizes);
         line.wakeAll();
     }
 

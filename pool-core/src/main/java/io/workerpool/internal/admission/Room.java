@@ -1,6 +1,7 @@
 package io.workerpool.internal.admission;
 
 import io.workerpool.internal.support.PaddedLong;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.waiting.Runner;
 
@@ -23,7 +24,6 @@ public final class Room {
     private static final long CLOSED_TO_ALL = 1L << 62;
     private static final long COUNT = CLOSED_TO_OUTSIDERS - 1;
 
-    private final long bound;
     private final Tally tally;
     private final PaddedLong taken = new PaddedLong();
 
@@ -33,9 +33,23 @@ public final class Room {
     /** Volatile: pairs with setPromised(), and is read after the tally so that no newer room is taken past it. */
     private volatile int promised;
 
-    public Room(long bound, Tally tally) {
-        this.bound = bound;
+    // Volatile: both pair with resize(). The bound stands alone too, so that taking room follows no reference.
+    private volatile Sizes sizes;
+    private volatile long bound;
+
+    public Room(Sizes sizes, Tally tally) {
+        this.sizes = sizes;
+        this.bound = sizes.bound();
         this.tally = tally;
+    }
+
+    public Sizes sizes() {
+        return sizes;
+    }
+
+    void resize(Sizes next) {
+        bound = next.bound();
+        sizes = next;
     }
 
     /** Takes room for one task. Returns false if the pool is full, or closed to the calling thread. */

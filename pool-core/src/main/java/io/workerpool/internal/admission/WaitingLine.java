@@ -1,6 +1,7 @@
 package io.workerpool.internal.admission;
 
 import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.waiting.Obstacle;
@@ -38,7 +39,6 @@ public final class WaitingLine {
     private final Room room;
     private final Tally tally;
     private final Places places;
-    private final int batch;
     private final Spinner spinner = new Spinner();
     private final BooleanSupplier hasRoom;
 
@@ -52,13 +52,11 @@ public final class WaitingLine {
     /** Volatile: pairs with Tally.record(); each side writes its own and then reads the other's. */
     private final AtomicReference<@Nullable Alarm> alarm = new AtomicReference<>();
 
-    public WaitingLine(Room room, Tally tally, Places places, int capacity, int queueCapacity) {
+    public WaitingLine(Room room, Tally tally, Places places) {
         this.room = room;
         this.tally = tally;
         this.places = places;
-        // In a pool of thousands, a few workers may as well wait for the doze, even where there is no queue.
-        this.batch = Math.max(1, Math.max(queueCapacity / 2, capacity / 64));
-        this.hasRoom = () -> room.free() >= Math.min(batch, WORTH_SPINNING_FOR);
+        this.hasRoom = () -> room.free() >= Math.min(batch(), WORTH_SPINNING_FOR);
     }
 
     public int size() {
@@ -81,7 +79,7 @@ public final class WaitingLine {
      * or its batch is settled.
      */
     boolean await(Deadline deadline, Batch earlier, LongWaitWarning warning) {
-        if (first == null && spinner.spinUntil(hasRoom, Math.min(batch, LONGEST_PAUSE_NANOS)) && room.tryTake()) {
+        if (first == null && spinner.spinUntil(hasRoom, Math.min(batch(), LONGEST_PAUSE_NANOS)) && room.tryTake()) {
             return true;
         }
         Waiter waiter = new Waiter(deadline.limit() == Deadline.UNLIMITED, earlier);
@@ -128,7 +126,14 @@ public final class WaitingLine {
         return false;
     }
 
+    /** In a pool of thousands, a few workers may as well wait out the doze, even where there is no queue. */
+    private int batch() {
+        Sizes sizes = room.sizes();
+        return Math.max(1, Math.max(sizes.queueCapacity() / 2, sizes.capacity() / 64));
+    }
+
     private boolean shouldDoze(Waiter waiter) {
+        int batch = batch();
         return waiter == first
                 && batch > 1
                 && !waiter.hasDozed
@@ -142,6 +147,7 @@ public final class WaitingLine {
             return;
         }
         if (waiter == first) {
+            int batch = batch();
             // Each stripe looks at the total often enough for the alarm to be at most half a batch late.
             int skipMask = doze ? Integer.highestOneBit(Math.max(1, batch / (2 * Tally.STRIPES))) - 1 : 0;
             alarm.set(new Alarm(waiter.thread, doze ? tally.total() + batch : 0, skipMask));

@@ -22,7 +22,7 @@ public final class KeepAlive {
 
         boolean hasWork();
 
-        /** Called on every round while the pool has work, to retry a worker that failed to start. */
+        /** Called on every round while the pool is held, to look for stuck tasks and a worker that failed to start. */
         void tend();
     }
 
@@ -33,6 +33,7 @@ public final class KeepAlive {
 
     private final Client client;
     private long acceptedLastRound = -1;
+    private boolean idleLastRound;
 
     /**
      * Volatile: pairs with the taking of room. A submitter takes room and then reads this, and release() clears this
@@ -88,20 +89,27 @@ public final class KeepAlive {
         List<KeepAlive> holders;
         LOCK.lock();
         try {
-            HOLDERS.removeIf(KeepAlive::release);
             holders = List.copyOf(HOLDERS);
         } finally {
             LOCK.unlock();
         }
         holders.forEach(holder -> holder.client.tend());
-        return !holders.isEmpty();
+        LOCK.lock();
+        try {
+            HOLDERS.removeIf(KeepAlive::release);
+            return !HOLDERS.isEmpty();
+        } finally {
+            LOCK.unlock();
+        }
     }
 
-    /** Lets go only after a whole round without a new task, so that a trickle does not restart the thread. */
+    /** Lets go only after a whole round without a task, so that a trickle does not restart the thread. */
     private boolean release() {
         long before = acceptedLastRound;
         acceptedLastRound = client.tasksEverAccepted();
-        if (before != acceptedLastRound || client.hasWork()) {
+        boolean wasIdle = idleLastRound;
+        idleLastRound = !client.hasWork();
+        if (before != acceptedLastRound || !wasIdle || !idleLastRound) {
             return false;
         }
         held = false;

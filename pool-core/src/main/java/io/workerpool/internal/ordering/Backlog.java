@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Backlog {
 
     public final Lanes lanes = new Lanes();
+    public final Brake brake = lanes.brake;
     public final Keys keys;
     public final Delays delays;
 
@@ -30,7 +31,7 @@ public final class Backlog {
     }
 
     public boolean hasReadyTask() {
-        return lanes.hasEntries() && (rateLimit == null || rateLimit.allowsStart());
+        return lanes.hasEntries() && !brake.isPaused() && (rateLimit == null || rateLimit.allowsStart());
     }
 
     /** For a task that is taken out of turn: counts its start and returns zero, or returns how long it must wait. */
@@ -40,7 +41,7 @@ public final class Backlog {
 
     /** Tells whether tasks may be waiting beside idle workers. */
     public boolean mayHoldBack() {
-        return rateLimit != null || keys.areInUse() || delays.everAdded() > 0;
+        return rateLimit != null || brake.isPaused() || keys.areInUse() || !delays.isEmpty();
     }
 
     /** Stops taking tasks, and returns all that wait, the ready ones first. */

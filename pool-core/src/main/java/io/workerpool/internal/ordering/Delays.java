@@ -21,8 +21,9 @@ public final class Delays {
     private final Map<Placed, Future<?>> alarms = new LinkedHashMap<>();
     private boolean sealed;
 
-    /** Written under the lock. Volatile: pairs with the gauges' reads, which do without it. */
+    // Written under the lock. Volatile: pairs with the gauges' reads, which do without it.
     private volatile long added;
+    private volatile int waiting;
 
     Delays(Lanes lanes, Timer timer, Runnable signal) {
         this.lanes = lanes;
@@ -39,6 +40,7 @@ public final class Delays {
                 return false;
             }
             alarms.put(task, timer.schedule(delay, () -> release(task, priority)));
+            waiting = alarms.size();
             added++;
             accepted.run();
             return true;
@@ -53,10 +55,15 @@ public final class Delays {
             Future<?> alarm = alarms.remove(task);
             if (alarm != null) {
                 alarm.cancel(false);
+                waiting = alarms.size();
             }
         } finally {
             lock.unlock();
         }
+    }
+
+    boolean isEmpty() {
+        return waiting == 0;
     }
 
     /** Returns how many retries there have ever been. */
@@ -80,6 +87,7 @@ public final class Delays {
         try {
             if (!sealed && alarms.remove(task) != null) {
                 lanes.offer(task, task, priority);
+                waiting = alarms.size();
             }
         } finally {
             lock.unlock();

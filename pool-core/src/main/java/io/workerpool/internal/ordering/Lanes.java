@@ -12,9 +12,11 @@ public final class Lanes {
     /** Both lower levels can fall due together, which makes one of them every twentieth start. */
     private static final int MOST_TIMES_PASSED_OVER = 18;
 
-    private final TaskQueue high = new TaskQueue();
-    private final TaskQueue normal = new TaskQueue();
-    private final TaskQueue low = new TaskQueue();
+    final Brake brake = new Brake();
+
+    private final TaskQueue high = new TaskQueue(brake);
+    private final TaskQueue normal = new TaskQueue(brake);
+    private final TaskQueue low = new TaskQueue(brake);
     private final List<TaskQueue> all = List.of(high, normal, low);
     private final AtomicInteger normalPassedOver = new AtomicInteger();
     private final AtomicInteger lowPassedOver = new AtomicInteger();
@@ -51,17 +53,17 @@ public final class Lanes {
 
     @Nullable
     Object poll() {
-        return prioritiesUsed ? pollByPriority() : normal.poll();
+        if (!prioritiesUsed) {
+            return normal.poll();
+        }
+        // Or else a brake that came off between two lanes would let the lower one go first.
+        return brake.isOn() ? null : pollByPriority();
     }
 
     /** Stops taking tasks, and takes out those that are there. */
     void seal(List<Object> entries) {
         all.forEach(TaskQueue::seal);
-        for (TaskQueue lane : all) {
-            for (Object entry = lane.poll(); entry != null; entry = lane.poll()) {
-                entries.add(entry);
-            }
-        }
+        all.forEach(lane -> lane.drainTo(entries));
     }
 
     private @Nullable Object pollByPriority() {

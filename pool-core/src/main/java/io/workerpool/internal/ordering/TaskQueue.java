@@ -6,6 +6,7 @@ import io.workerpool.internal.support.Handles;
 import io.workerpool.internal.support.PaddedLong;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class TaskQueue {
     private static final VarHandle TAIL = Handles.field(MethodHandles.lookup(), TaskQueue.class, "tail", Segment.class);
 
     private final int segmentSize;
+    private final Brake brake;
     private volatile Segment head;
     private volatile Segment tail;
 
@@ -44,14 +46,15 @@ public final class TaskQueue {
 
     private final AtomicInteger removalsUntilSweep;
 
-    public TaskQueue() {
-        this(SEGMENT_SIZE);
+    public TaskQueue(Brake brake) {
+        this(SEGMENT_SIZE, brake);
     }
 
     /** Small segments let race tests reach the boundaries. */
-    public TaskQueue(int segmentSize) {
+    public TaskQueue(int segmentSize, Brake brake) {
         Segment first = new Segment(0, segmentSize);
         this.segmentSize = segmentSize;
+        this.brake = brake;
         this.head = first;
         this.tail = first;
         this.removalsUntilSweep = new AtomicInteger(segmentSize);
@@ -82,12 +85,20 @@ public final class TaskQueue {
         offer(SEAL, null);
     }
 
+    /** Takes the first entry, unless the brake is on. */
     public @Nullable Object poll() {
-        return first(true);
+        return first(true, true);
+    }
+
+    /** Takes every entry, whatever the brake says. */
+    void drainTo(List<Object> entries) {
+        for (Object entry = first(true, false); entry != null; entry = first(true, false)) {
+            entries.add(entry);
+        }
     }
 
     public boolean hasEntries() {
-        return first(false) != null;
+        return first(false, false) != null;
     }
 
     /** Removes an entry from the slot where it was placed. Returns false if it has been taken. */
@@ -118,7 +129,7 @@ public final class TaskQueue {
         return null;
     }
 
-    private @Nullable Object first(boolean take) {
+    private @Nullable Object first(boolean take, boolean toStart) {
         for (Segment segment = head; segment != null; segment = leave(segment)) {
             int start = segment.slotAt(takenBefore.get());
             for (int slot = start; slot < segment.size(); slot++) {
@@ -132,6 +143,9 @@ public final class TaskQueue {
                         takenBefore.setRelease(segment.base + slot);
                     }
                     return empty ? null : entry;
+                }
+                if (toStart && brake.isOn()) {
+                    return null;
                 }
                 if (segment.replace(slot, entry, TAKEN)) {
                     takenBefore.setRelease(segment.base + slot + 1);

@@ -21,6 +21,12 @@ public class CallFuture<T extends @Nullable Object> extends TaskFuture<T> {
     }
 
     @Override
+    @Nullable
+    Object body() {
+        return body;
+    }
+
+    @Override
     void forgetBody() {
         body = null;
     }

@@ -41,6 +41,12 @@ public final class ChainingFuture<T extends @Nullable Object> extends TaskFuture
     }
 
     @Override
+    @Nullable
+    Object body() {
+        return body;
+    }
+
+    @Override
     void forgetBody() {
         body = null;
     }

@@ -1,7 +1,12 @@
 package io.workerpool.internal.outcome;
 
+import static java.util.Objects.requireNonNull;
+
+import io.workerpool.NamedTask;
 import io.workerpool.Task;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The things that a queue holds: a {@link TaskFuture}, or a task with no future. The second is the user's own
@@ -14,6 +19,39 @@ public final class Entries {
     /** Returns an entry that runs {@code body} but is handed back as {@code original}. */
     public static Object intercepted(Object original, Task body) {
         return new Intercepted(original, body);
+    }
+
+    public static boolean isIntercepted(Object entry) {
+        return entry instanceof Intercepted;
+    }
+
+    /** Names what the user handed in. Never its {@code toString}, which may show arguments. */
+    public static String nameOf(Object entry) {
+        Object task = original(entry);
+        if (task instanceof TaskFuture<?> future) {
+            task = future.body();
+        }
+        if (task instanceof Returning<?> returning) {
+            task = returning.task();
+        }
+        if (task == null) {
+            return "";
+        }
+        try {
+            if (task instanceof NamedTask named) {
+                return requireNonNull(named.name());
+            }
+        } catch (RuntimeException unnamed) {
+            // Its class will do.
+        }
+        String type = task.getClass().getName();
+        int lambda = type.indexOf("$$Lambda");
+        return lambda < 0 ? type : "a lambda in " + type.substring(0, lambda);
+    }
+
+    /** Makes a body with a result out of a {@link Task} or a runnable. */
+    public static <T extends @Nullable Object> Callable<T> returning(Object task, @Nullable T result) {
+        return new Returning<>(requireNonNull(task, "task"), result);
     }
 
     static Object original(Object entry) {
@@ -38,6 +76,16 @@ public final class Entries {
     }
 
     private record Intercepted(Object original, Task body) {}
+
+    private record Returning<T extends @Nullable Object>(
+            Object task, @Nullable T result) implements Callable<T> {
+
+        @Override
+        public @Nullable T call() throws Exception {
+            run(task);
+            return result;
+        }
+    }
 
     private record TaskAdapter(Task task) implements Runnable {
 

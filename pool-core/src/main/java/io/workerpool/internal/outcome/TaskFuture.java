@@ -86,6 +86,9 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     /** Runs the body, and gives its result to {@link #returned} or {@link #continueWith}. */
     abstract void runBody() throws Exception;
 
+    /** Returns what the user handed in, only to name it. Another thread may find it gone. */
+    abstract @Nullable Object body();
+
     /** Lets go of the body, since a future may be kept long after its task has ended. */
     abstract void forgetBody();
 

@@ -18,6 +18,11 @@ final class TrackedTask extends TaskFuture<@Nullable Void> {
         Entries.run(entry);
     }
 
+    @Override
+    Object body() {
+        return entry;
+    }
+
     /** Nobody keeps this once it has ended. */
     @Override
     void forgetBody() {}

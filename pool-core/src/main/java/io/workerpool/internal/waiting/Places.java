@@ -12,7 +12,10 @@ public final class Places implements Obstacle {
 
         String name();
 
-        int capacity();
+        /** Returns the capacity, or the workers alive while there are more of them. */
+        int places();
+
+        boolean isPaused();
 
         boolean usesKeys();
 
@@ -48,7 +51,11 @@ public final class Places implements Obstacle {
     public boolean isStalled() {
         Deadlocks.LOCK.lock();
         try {
-            int capacity = host.capacity();
+            // A paused pool moves again when it is resumed, and giving way must not do that in its stead.
+            if (host.isPaused()) {
+                return false;
+            }
+            int capacity = host.places();
             if (waiting.isEmpty() || waitingSpares < spares || (waiting.size() < capacity && !host.usesKeys())) {
                 return false;
             }

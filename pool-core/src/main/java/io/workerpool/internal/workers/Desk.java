@@ -1,5 +1,6 @@
 package io.workerpool.internal.workers;
 
+import io.workerpool.internal.outcome.Entries;
 import io.workerpool.internal.outcome.Outcomes;
 import io.workerpool.internal.outcome.RunClock;
 import io.workerpool.internal.outcome.TaskFuture;
@@ -21,8 +22,11 @@ public final class Desk {
      */
     private final PaddedLong steps = new PaddedLong();
 
-    /** Published by the step that starts it, which pairs with the read of the steps in cancelFuture(). */
-    private @Nullable TaskFuture<?> future;
+    /**
+     * The running entry, unless it is a user's bare task, which is spared the two writes. Published by the step that
+     * starts it, which pairs with the read of the steps in current().
+     */
+    private @Nullable Object noted;
 
     Desk(Runner runner, Outcomes outcomes, int stripe) {
         this.runner = runner;
@@ -37,8 +41,7 @@ public final class Desk {
 
     /** Cancels the running task's future, if it has one. */
     public void cancelFuture() {
-        TaskFuture<?> running = isBusy(steps()) ? future : null;
-        if (running != null) {
+        if (current() instanceof TaskFuture<?> running) {
             running.cancel(true);
         }
     }
@@ -50,7 +53,10 @@ public final class Desk {
                 return;
             }
             started = task;
-            future = task;
+        }
+        boolean worthNoting = started != null || Entries.isIntercepted(entry);
+        if (worthNoting) {
+            noted = entry;
         }
         long before = steps.get();
         steps.setRelease(before + 1);
@@ -59,10 +65,12 @@ public final class Desk {
                 outcomes.run(entry, stripe);
             } else {
                 started.runAndEnd(stripe, clock);
-                future = null;
             }
             runner.awaitStandIn();
         } finally {
+            if (worthNoting) {
+                noted = null;
+            }
             steps.setRelease(before + 2);
         }
     }
@@ -70,6 +78,11 @@ public final class Desk {
     /** Called before the thread parks or leaves. */
     void rest() {
         clock.rest();
+    }
+
+    @Nullable
+    Object current() {
+        return isBusy(steps()) ? noted : null;
     }
 
     long steps() {

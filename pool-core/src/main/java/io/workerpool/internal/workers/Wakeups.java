@@ -1,5 +1,6 @@
 package io.workerpool.internal.workers;
 
+import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.PaddedLong;
 import java.util.ArrayDeque;
@@ -31,9 +32,9 @@ public final class Wakeups {
     /** The worker is spinning. */
     public static final int SPINNING = 2;
 
-    private final int capacity;
     private final int minWorkers;
     private final long idleTimeout;
+    private final Brake brake;
     private final BooleanSupplier hasTasks;
     private final BooleanSupplier threadStarter;
 
@@ -41,6 +42,7 @@ public final class Wakeups {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Deque<Sleeper> parked = new ArrayDeque<>();
+    private int capacity;
     private boolean closed;
 
     /** Workers that are parked or not yet started. Written under the lock; pairs with the read in signal(). */
@@ -51,10 +53,16 @@ public final class Wakeups {
 
     /** {@code threadStarter} starts a worker that is {@link #WOKEN}, or returns false. */
     public Wakeups(
-            int capacity, int minWorkers, long idleTimeout, BooleanSupplier hasTasks, BooleanSupplier threadStarter) {
+            int capacity,
+            int minWorkers,
+            long idleTimeout,
+            Brake brake,
+            BooleanSupplier hasTasks,
+            BooleanSupplier threadStarter) {
         this.capacity = capacity;
         this.minWorkers = minWorkers;
         this.idleTimeout = idleTimeout;
+        this.brake = brake;
         this.hasTasks = hasTasks;
         this.threadStarter = threadStarter;
         this.available = capacity;
@@ -87,8 +95,8 @@ public final class Wakeups {
         lock.lock();
         try {
             parked.addLast(sleeper);
-            available++;
             sleeper.dismissed = closed;
+            retireSurplus();
             appointTimekeeper();
         } finally {
             lock.unlock();
@@ -112,11 +120,23 @@ public final class Wakeups {
         lock.lock();
         try {
             alive--;
-            available++;
+            recount();
         } finally {
             lock.unlock();
         }
         searching.clearBits(roles);
+    }
+
+    /** Parked workers beyond the new capacity retire now, and busy ones when they park. The caller then signals. */
+    public void resize(int newCapacity) {
+        lock.lock();
+        try {
+            capacity = newCapacity;
+            retireSurplus();
+            appointTimekeeper();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Retires the parked workers, and from now on each one that finds no task. */
@@ -126,7 +146,7 @@ public final class Wakeups {
             closed = true;
             for (Sleeper sleeper : parked) {
                 sleeper.dismissed = true;
-                LockSupport.unpark(sleeper.thread);
+                sleeper.unpark();
             }
         } finally {
             lock.unlock();
@@ -154,7 +174,7 @@ public final class Wakeups {
                 lock.unlock();
             }
             if (sleeper != null) {
-                LockSupport.unpark(sleeper.thread);
+                sleeper.unpark();
                 return true;
             }
             if (!mayGrow) {
@@ -173,7 +193,7 @@ public final class Wakeups {
     }
 
     private boolean tryGrow() {
-        if (alive == capacity) {
+        if (alive >= capacity) {
             return false;
         }
         alive++;
@@ -181,36 +201,51 @@ public final class Wakeups {
         return true;
     }
 
+    private void retireSurplus() {
+        while (alive > capacity && !parked.isEmpty()) {
+            Sleeper sleeper = parked.removeFirst();
+            alive--;
+            sleeper.retired = true;
+            sleeper.unpark();
+        }
+        recount();
+    }
+
+    private void recount() {
+        if (brake.hasTooManyWorkers() != (alive > capacity)) {
+            brake.setTooManyWorkers(alive > capacity);
+        }
+        available = parked.size() + Math.max(0, capacity - alive);
+    }
+
     private boolean sleep(Sleeper sleeper) {
         Deadline deadline = Deadline.after(idleTimeout);
-        while (!sleeper.woken) {
+        while (!sleeper.woken && !sleeper.retired) {
             // An interrupt means nothing to an idle worker, but would keep it from parking.
             Thread.interrupted();
             if (sleeper.dismissed || (sleeper.keepsTime && deadline.hasPassed())) {
-                if (tryRetire(sleeper)) {
-                    return false;
-                }
+                tryRetire(sleeper);
             } else if (sleeper.keepsTime) {
                 LockSupport.parkNanos(this, deadline.remaining());
             } else {
                 LockSupport.park(this);
             }
         }
-        return true;
+        return sleeper.woken;
     }
 
     /** A retired worker's place is as available as a parked worker's, so submitters cannot race with this. */
-    private boolean tryRetire(Sleeper sleeper) {
+    private void tryRetire(Sleeper sleeper) {
         lock.lock();
         try {
-            if (sleeper.woken || (alive <= minWorkers && !closed)) {
+            if (sleeper.woken || sleeper.retired || (alive <= minWorkers && !closed)) {
                 sleeper.keepsTime = false;
-                return false;
+                return;
             }
             parked.removeFirstOccurrence(sleeper);
             alive--;
+            sleeper.retired = true;
             appointTimekeeper();
-            return true;
         } finally {
             lock.unlock();
         }
@@ -220,9 +255,7 @@ public final class Wakeups {
         Sleeper oldest = parked.peekFirst();
         if (oldest != null && !oldest.keepsTime && alive > minWorkers) {
             oldest.keepsTime = true;
-            if (oldest.thread != Thread.currentThread()) {
-                LockSupport.unpark(oldest.thread);
-            }
+            oldest.unpark();
         }
     }
 
@@ -234,5 +267,12 @@ public final class Wakeups {
         volatile boolean woken;
         volatile boolean dismissed;
         volatile boolean keepsTime;
+        volatile boolean retired;
+
+        void unpark() {
+            if (thread != Thread.currentThread()) {
+                LockSupport.unpark(thread);
+            }
+        }
     }
 }

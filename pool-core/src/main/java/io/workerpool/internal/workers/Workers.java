@@ -6,6 +6,7 @@ import static io.workerpool.internal.workers.Wakeups.WOKEN;
 import io.workerpool.internal.lifecycle.Lifecycle;
 import io.workerpool.internal.ordering.Backlog;
 import io.workerpool.internal.outcome.TaskFuture;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Workers {
 
     /** The pool's settings, with the timeout in nanoseconds. */
-    public record Limits(int capacity, int queueCapacity, int minWorkers, long idleTimeout) {}
+    public record Limits(Sizes sizes, int minWorkers, long idleTimeout) {}
 
     /**
      * A worker that has caught up with a stream of tasks lets a few gather before it looks again, or it would fight the
@@ -31,7 +32,6 @@ public final class Workers {
     private static final long STOP_CHECK_NANOS = 50_000_000;
 
     private final Backlog backlog;
-    private final int streamPauseNanos;
     private final Roster roster;
     private final WorkerThreads threads;
     private final Places places;
@@ -41,22 +41,36 @@ public final class Workers {
     private final Spinner spinner = new Spinner();
     private final AtomicInteger spares = new AtomicInteger();
 
+    /** Only a hint, so a worker may go on using an older value. */
+    private int streamPauseNanos;
+
     public Workers(
             Limits limits, Backlog backlog, Roster roster, WorkerThreads threads, Places places, Lifecycle lifecycle) {
         this.backlog = backlog;
-        this.streamPauseNanos = Math.min(limits.queueCapacity, LONGEST_PAUSE_NANOS);
+        this.streamPauseNanos = streamPause(limits.sizes);
         this.roster = roster;
         this.threads = threads;
         this.places = places;
         this.lifecycle = lifecycle;
         this.hasTasks = backlog::hasReadyTask;
-        this.wakeups =
-                new Wakeups(limits.capacity, limits.minWorkers, limits.idleTimeout, hasTasks, () -> start(WOKEN));
+        this.wakeups = new Wakeups(
+                limits.sizes.capacity(),
+                limits.minWorkers,
+                limits.idleTimeout,
+                backlog.brake,
+                hasTasks,
+                () -> start(WOKEN));
     }
 
     /** Called after a task is queued. Returns false if a worker was needed and failed to start. */
     public boolean signal() {
         return wakeups.signal();
+    }
+
+    /** The caller then signals. */
+    public void resize(Sizes sizes) {
+        streamPauseNanos = streamPause(sizes);
+        wakeups.resize(sizes.capacity());
     }
 
     public int alive() {
@@ -84,7 +98,7 @@ public final class Workers {
         spares.incrementAndGet();
         boolean started = threads.start(() -> {
             try {
-                spare.run(this::awaitRateLimit, this::runOnSpare);
+                spare.run(this::awaitTurn, this::runOnSpare);
             } finally {
                 spareLeft();
             }
@@ -100,19 +114,23 @@ public final class Workers {
         wakeups.close();
     }
 
+    private static int streamPause(Sizes sizes) {
+        return Math.min(sizes.queueCapacity(), LONGEST_PAUSE_NANOS);
+    }
+
     private boolean start(int roles) {
         return threads.start(new Worker(roles));
     }
 
-    /** Giving way does not override the rate limit. Returns false if the pool stops meanwhile. */
-    private boolean awaitRateLimit() {
+    /** Giving way overrides neither the rate limit nor a pause. Returns false if the pool stops or is paused. */
+    private boolean awaitTurn() {
         for (long wait = backlog.tryStartOutOfTurn(); wait > 0; wait = backlog.tryStartOutOfTurn()) {
             if (lifecycle.isStopped()) {
                 return false;
             }
             LockSupport.parkNanos(this, Math.min(wait, STOP_CHECK_NANOS));
         }
-        return true;
+        return !backlog.brake.isPaused();
     }
 
     private void runOnSpare(Runner runner, Object entry) {
@@ -177,7 +195,8 @@ public final class Workers {
         }
 
         private void awaitTask(Desk desk) {
-            if ((roles & SPINNING) != 0 || wakeups.startSpinning()) {
+            // One of too many workers would see tasks that it may not take. It retires by parking.
+            if (!backlog.brake.hasTooManyWorkers() && ((roles & SPINNING) != 0 || wakeups.startSpinning())) {
                 roles |= SPINNING;
                 if (spinner.spinUntil(hasTasks, ranFuture ? 0 : streamPauseNanos)) {
                     return;

@@ -3,6 +3,7 @@ package io.workerpool.internal.admission;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Tally;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
@@ -36,7 +37,7 @@ class RoomLincheckTest {
     public static final class RealRoom {
 
         private final Tally tally = new Tally();
-        private final Room room = new Room(BOUND, tally);
+        private final Room room = new Room(new Sizes(BOUND, 0), tally);
 
         public RealRoom() {
             for (int task = 0; task < UNFINISHED; task++) {

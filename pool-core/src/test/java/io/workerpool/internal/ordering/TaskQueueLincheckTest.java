@@ -94,7 +94,7 @@ class TaskQueueLincheckTest {
         private final int[] slots = new int[PLACED];
 
         RealQueue(int segmentSize) {
-            queue = new TaskQueue(segmentSize);
+            queue = new TaskQueue(segmentSize, new Brake());
             for (int index = 0; index < PLACED; index++) {
                 int entry = index;
                 queue.offer(entry, (segment, slot) -> {

@@ -4,6 +4,7 @@ import static io.workerpool.internal.workers.Wakeups.SPINNING;
 import static io.workerpool.internal.workers.Wakeups.WOKEN;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.support.Deadline;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -49,7 +50,8 @@ class WakeupsLincheckTest {
         Crew(int capacity, long idleTimeout) {
             this.capacity = capacity;
             this.taken = new CountDownLatch(capacity);
-            this.wakeups = new Wakeups(capacity, 0, idleTimeout, () -> waiting.get() > 0, () -> start(WOKEN));
+            this.wakeups =
+                    new Wakeups(capacity, 0, idleTimeout, new Brake(), () -> waiting.get() > 0, () -> start(WOKEN));
         }
 
         void serve() {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param threads The workers' kind of thread. By default it follows spring.threads.virtual.enabled on Java 21 or later.
  * @param queueTimeout The longest wait for a task's first start, with a unit. The default, 0 or none, is no limit.
  * @param runTimeout The longest single attempt, with a unit. The default, 0 or none, is no limit.
+ * @param stuckAfter When a running task is reported as stuck, with a unit. The default is 5m; 0 or none is never.
  * @param retry How a failing task is tried again.
  * @param rateLimit How often tasks may start.
  */
@@ -38,6 +39,7 @@ public record PoolSettings(
         Threads threads,
         Duration queueTimeout,
         Duration runTimeout,
+        Duration stuckAfter,
         Retries retry,
         RateLimit rateLimit) {
 
@@ -87,6 +89,7 @@ public record PoolSettings(
                 threads,
                 Duration.ZERO,
                 Duration.ZERO,
+                Duration.ofMinutes(5),
                 new Retries(1, null, null),
                 new RateLimit(null, Duration.ofSeconds(1)));
     }
@@ -104,6 +107,7 @@ public record PoolSettings(
                 values.threads(Setting.THREADS, threads),
                 values.timeout(Setting.QUEUE_TIMEOUT, queueTimeout),
                 values.timeout(Setting.RUN_TIMEOUT, runTimeout),
+                values.timeout(Setting.STUCK_AFTER, stuckAfter),
                 new Retries(
                         values.count(Setting.RETRY_ATTEMPTS, 1, retry.attempts()),
                         values.optionalDuration(Setting.RETRY_DELAY, retry.delay()),
@@ -122,6 +126,7 @@ public record PoolSettings(
                 .threads(threads)
                 .queueTimeout(queueTimeout)
                 .runTimeout(runTimeout)
+                .stuckAfter(stuckAfter)
                 .retry(retry.toRetry());
         if (submitTimeout != null) {
             builder.submitTimeout(submitTimeout);

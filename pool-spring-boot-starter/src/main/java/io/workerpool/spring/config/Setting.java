@@ -19,6 +19,7 @@ enum Setting {
     THREADS,
     QUEUE_TIMEOUT,
     RUN_TIMEOUT,
+    STUCK_AFTER,
     RETRY_ATTEMPTS("retry.attempts"),
     RETRY_DELAY("retry.delay"),
     RETRY_MAX_DELAY("retry.max-delay"),
