@@ -48,6 +48,9 @@ final class App {
     @EnableAutoConfiguration(
             excludeName = {
                 "org.springframework.boot.autoconfigure.security.servlet.SecurityAutoConfiguration",
+                "org.springframework.boot.autoconfigure.security.reactive.ReactiveSecurityAutoConfiguration",
+                "org.springframework.boot.actuate.autoconfigure.security.servlet.ManagementWebSecurityAutoConfiguration",
+                "org.springframework.boot.actuate.autoconfigure.security.reactive.ReactiveManagementWebSecurityAutoConfiguration",
                 "org.springframework.boot.actuate.autoconfigure.tracing.BraveAutoConfiguration",
                 "org.springframework.boot.actuate.autoconfigure.tracing.NoopTracerAutoConfiguration",
                 "org.springframework.boot.actuate.autoconfigure.tracing.MicrometerTracingAutoConfiguration"
@@ -113,6 +116,11 @@ final class App {
     App withWebServer() {
         application.setWebApplicationType(WebApplicationType.SERVLET);
         return with("server.address=127.0.0.1", "server.port=0");
+    }
+
+    App withWebServer(WebApplicationType type) {
+        withWebServer().application.setWebApplicationType(type);
+        return this;
     }
 
     ConfigurableApplicationContext start() {

@@ -1,6 +1,7 @@
 package io.workerpool.spring.config;
 
 import io.workerpool.Pool;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The pools that the starter builds, with their settings. Any other pool is the application's own. */
@@ -25,6 +26,15 @@ public final class ConfiguredPools {
     /** Returns whether the submitter's context goes with the pool's tasks. */
     public boolean propagatesContext(Pool pool) {
         return settingsOf(pool).propagateContext();
+    }
+
+    /** Returns the settings that the starter applies to the pool from outside, by key. */
+    public Map<String, Object> starterSettings(Pool pool) {
+        PoolSettings settings = settingsOf(pool);
+        Map<String, Object> byKey = new LinkedHashMap<>();
+        byKey.put(Setting.SHUTDOWN_TIMEOUT.key(), settings.shutdownTimeout());
+        byKey.put(Setting.PROPAGATE_CONTEXT.key(), settings.propagateContext());
+        return byKey;
     }
 
     PoolSettings settingsOf(Pool pool) {

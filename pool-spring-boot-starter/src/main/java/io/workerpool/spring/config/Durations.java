@@ -21,6 +21,19 @@ public final class Durations {
         return text.equalsIgnoreCase("none") ? Optional.of(Duration.ZERO) : parse(text);
     }
 
+    /** Writes a duration as a setting could, in the largest unit that loses nothing. */
+    public static String print(Duration duration) {
+        if (duration.isZero()) {
+            return "0s";
+        }
+        long seconds = duration.getSeconds();
+        if (duration.getNano() == 0) {
+            return seconds % 3600 == 0 ? seconds / 3600 + "h" : seconds % 60 == 0 ? seconds / 60 + "m" : seconds + "s";
+        }
+        boolean fitsMillis = duration.getNano() % 1_000_000 == 0 && seconds < Long.MAX_VALUE / 1000;
+        return fitsMillis ? duration.toMillis() + "ms" : duration.toString();
+    }
+
     /** Reads zero, or a positive duration with a unit. */
     static Optional<Duration> parse(String text) {
         boolean hasUnit = !WITHOUT_UNIT.matcher(text).matches();

@@ -19,4 +19,9 @@ public final class PoolAutoConfiguration {
     PoolDirectory workerPools(ListableBeanFactory beanFactory) {
         return new PoolDirectory(beanFactory);
     }
+
+    @Bean
+    Steering workerPoolSteering() {
+        return new Steering();
+    }
 }

@@ -36,8 +36,8 @@ final class PoolDirectory implements Pools, SmartInitializingSingleton {
     public Pool get(String name) {
         Pool pool = byUniformName().get(Names.uniform(name));
         if (pool == null) {
-            throw new IllegalArgumentException(PoolSetupException.printable("There is no pool '" + name
-                    + "'. The pools are " + all().stream().map(Pool::name).toList()));
+            throw new IllegalArgumentException(Printable.of("There is no pool '" + name + "'. The pools are "
+                    + all().stream().map(Pool::name).toList()));
         }
         return pool;
     }

@@ -77,7 +77,7 @@ record PoolKey(String pool, @Nullable Setting setting) {
 
     // The name goes into thread names, log lines and meter tags.
     private static void checkName(String pool, Entry entry) {
-        if (Names.uniform(pool).isEmpty() || !PoolSetupException.printable(pool).equals(pool)) {
+        if (Names.uniform(pool).isEmpty() || !Printable.of(pool).equals(pool)) {
             throw new PoolSetupException(
                     "Key " + entry.describe() + " has no usable pool name.",
                     "Name the pool with letters, digits and dashes, such as order-events.");

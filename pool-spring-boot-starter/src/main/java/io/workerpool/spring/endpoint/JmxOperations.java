@@ -1,0 +1,46 @@
+package io.workerpool.spring.endpoint;
+
+import io.workerpool.spring.config.Change;
+import java.util.Map;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.jmx.annotation.EndpointJmxExtension;
+
+/** The operations on one pool over JMX. Each change has its own, since a console cannot leave a parameter out. */
+@EndpointJmxExtension(endpoint = PoolsEndpoint.class)
+public final class JmxOperations {
+
+    private final PoolsEndpoint endpoint;
+
+    JmxOperations(PoolsEndpoint endpoint) {
+        this.endpoint = endpoint;
+    }
+
+    /** Describes the pool and its running tasks. */
+    @ReadOperation
+    public Map<String, Object> pool(String name) {
+        return endpoint.describe(endpoint.find(name));
+    }
+
+    /** Sets both sizes. */
+    @WriteOperation
+    public Map<String, Object> resize(String name, int capacity, int queueCapacity) {
+        return change(name, new Change(capacity, queueCapacity, null));
+    }
+
+    /** Pauses the pool. */
+    @WriteOperation
+    public Map<String, Object> pause(String name) {
+        return change(name, new Change(null, null, true));
+    }
+
+    /** Ends a pause. */
+    @WriteOperation
+    public Map<String, Object> resume(String name) {
+        return change(name, new Change(null, null, false));
+    }
+
+    private Map<String, Object> change(String name, Change change) {
+        return endpoint.change(endpoint.find(name), change, "over JMX");
+    }
+}

@@ -1,0 +1,69 @@
+package io.workerpool.spring.endpoint;
+
+import io.workerpool.Pool;
+import io.workerpool.spring.Pools;
+import io.workerpool.spring.config.Change;
+import io.workerpool.spring.config.Steering;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/**
+ * What the endpoint does, whether over the web or JMX. Each answer is an {@link OperationResponseBody}, which Boot
+ * writes without regard to the application's JSON settings.
+ */
+@Endpoint(id = PoolsEndpoint.ID, defaultAccess = Access.READ_ONLY)
+public final class PoolsEndpoint {
+
+    static final String ID = "pools";
+
+    private final Pools pools;
+    private final PoolReport report;
+    private final Steering steering;
+    private final boolean writable;
+
+    PoolsEndpoint(Pools pools, PoolReport report, Steering steering, boolean writable) {
+        this.pools = pools;
+        this.report = report;
+        this.steering = steering;
+        this.writable = writable;
+    }
+
+    /** Returns every pool's settings and counts. */
+    @ReadOperation
+    public Map<String, Object> pools() {
+        Map<String, Object> answer = new LinkedHashMap<>();
+        answer.put("writable", writable);
+        answer.put("pools", pools.all().stream().map(report::of).toList());
+        return OperationResponseBody.of(answer);
+    }
+
+    Map<String, Object> describe(Pool pool) {
+        Map<String, Object> answer = new LinkedHashMap<>(report.of(pool));
+        answer.putAll(RunningReport.of(pool));
+        return OperationResponseBody.of(answer);
+    }
+
+    Map<String, Object> change(Pool pool, Change change, String source) {
+        if (!writable) {
+            throw Refusal.forbidden("The endpoint is read-only. Writing needs " + WriteAccess.KEY + "=unrestricted");
+        }
+        try {
+            steering.apply(pool, change, source);
+        } catch (IllegalArgumentException refused) {
+            throw Refusal.badRequest(String.valueOf(refused.getMessage()));
+        }
+        return OperationResponseBody.of(report.of(pool));
+    }
+
+    Pool find(String name) {
+        try {
+            return pools.get(name);
+        } catch (IllegalArgumentException unknown) {
+            throw Refusal.notFound(String.valueOf(unknown.getMessage()));
+        }
+    }
+}
