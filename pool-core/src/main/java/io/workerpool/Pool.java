@@ -97,7 +97,10 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
     /** Tells whether the pool is paused. */
     boolean isPaused();
 
-    /** Runs {@code action} as the pool terminates, before a wait for that ends, or now if it has. It must not block. */
+    /**
+     * Runs {@code action} as the pool terminates, before a wait for that ends, or now if it has. Actions run in the
+     * order added, and what they throw is logged. An action must not block, nor wait for this pool to close.
+     */
     void onTermination(Runnable action);
 
     /** Starts a worker ahead of demand. Returns false at capacity, once closed, or if no thread can start. */

@@ -39,8 +39,8 @@ final class Parts {
 
     final WaitingLine line = new WaitingLine(room, tally, places);
     final Admission admission = new Admission(room, line, Deadline.UNLIMITED, () -> true, BYSTANDER);
-    final Outcomes outcomes =
-            new Outcomes(BYSTANDER.name(), null, tally, line, backlog, TIMER, places, new Lifecycle(() -> false));
+    final Outcomes outcomes = new Outcomes(
+            BYSTANDER.name(), null, tally, line, backlog, TIMER, places, new Lifecycle(BYSTANDER.name(), () -> false));
 
     Parts() {
         admission.admit();
@@ -80,7 +80,12 @@ final class Parts {
         }
 
         @Override
-        public int places() {
+        public int capacity() {
+            return 1;
+        }
+
+        @Override
+        public int workers() {
             return 1;
         }
 

@@ -37,7 +37,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
     final Settings settings;
     final Interceptors interceptors = new Interceptors();
     final Places places = new Places(this);
-    final Lifecycle lifecycle = new Lifecycle(this::hasNothingLeft);
+    final Lifecycle lifecycle;
     final Admission admission;
     final Backlog backlog;
     final Outcomes outcomes;
@@ -56,6 +56,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
 
     Engine(Settings settings) {
         this.settings = settings;
+        lifecycle = new Lifecycle(settings.name(), this::hasNothingLeft);
         Tally tally = new Tally();
         room = new Room(settings.firstSizes(), tally);
         WaitingLine line = new WaitingLine(room, tally, places);
@@ -149,8 +150,13 @@ final class Engine implements Places.Host, KeepAlive.Client {
     }
 
     @Override
-    public int places() {
-        return Math.max(sizes().capacity(), workers.alive());
+    public int capacity() {
+        return sizes().capacity();
+    }
+
+    @Override
+    public int workers() {
+        return workers.alive();
     }
 
     @Override

@@ -3,11 +3,14 @@ package io.workerpool.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Mapper;
+import io.workerpool.NamedTask;
+import io.workerpool.internal.outcome.Entries;
 import io.workerpool.internal.outcome.MemberFuture;
 import io.workerpool.internal.support.Sizes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Spliterator;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -34,7 +37,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
         this.items = items;
         this.window = window;
         this.submission = item -> {
-            MemberFuture<R> future = window.add(() -> work.apply(item));
+            MemberFuture<R> future = window.add(new Mapping<T, R>(work, item));
             if (future != null) {
                 unread.add(future);
             }
@@ -125,5 +128,20 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     @Override
     public int characteristics() {
         return ORDERED;
+    }
+
+    /** Goes by the user's function, as a lambda here would give every map's tasks the same name. */
+    private record Mapping<T extends @Nullable Object, R extends @Nullable Object>(
+            Mapper<? super T, ? extends R> work, T item) implements Callable<R>, NamedTask {
+
+        @Override
+        public R call() throws Exception {
+            return work.apply(item);
+        }
+
+        @Override
+        public String name() {
+            return Entries.nameOf(work);
+        }
     }
 }

@@ -3,7 +3,8 @@ package io.workerpool.internal.lifecycle;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.workerpool.internal.support.Log;
-import java.util.concurrent.CompletableFuture;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -27,11 +28,15 @@ public final class Lifecycle {
 
     private final AtomicInteger state = new AtomicInteger(State.RUNNING.ordinal());
     private final CountDownLatch terminated = new CountDownLatch(1);
-    private final CompletableFuture<@Nullable Void> terminating = new CompletableFuture<>();
+    private final String poolName;
     private final BooleanSupplier nothingLeft;
 
+    /** Guarded by this. Null once a thread has taken them, which is the one that terminates the pool. */
+    private @Nullable List<Runnable> actions = new ArrayList<>();
+
     /** Terminates once it is shut down and {@code nothingLeft} finds no task and no worker. */
-    public Lifecycle(BooleanSupplier nothingLeft) {
+    public Lifecycle(String poolName, BooleanSupplier nothingLeft) {
+        this.poolName = poolName;
         this.nothingLeft = nothingLeft;
     }
 
@@ -53,17 +58,17 @@ public final class Lifecycle {
     public void tryTerminate() {
         // Volatile: the state's write in advanceTo() pairs with the caller's write of a count. Each side then reads
         // the other's, so one of them terminates the pool.
-        if (hasReached(State.SHUT_DOWN) && nothingLeft.getAsBoolean() && terminating.complete(null)) {
+        List<Runnable> due = hasReached(State.SHUT_DOWN) && nothingLeft.getAsBoolean() ? takeActions() : null;
+        if (due != null) {
+            due.forEach(this::run);
             terminated.countDown();
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Its failure is logged.
     public void onTermination(Runnable action) {
-        terminating.thenRun(action).exceptionally(failure -> {
-            Log.error("An action on a pool's termination threw", failure);
-            return null;
-        });
+        if (!keepForLater(action)) {
+            run(action);
+        }
     }
 
     public boolean isTerminated() {
@@ -72,5 +77,23 @@ public final class Lifecycle {
 
     public boolean awaitTermination(long nanos) throws InterruptedException {
         return isTerminated() || terminated.await(nanos, NANOSECONDS);
+    }
+
+    private synchronized boolean keepForLater(Runnable action) {
+        return actions != null && actions.add(action);
+    }
+
+    private synchronized @Nullable List<Runnable> takeActions() {
+        List<Runnable> taken = actions;
+        actions = null;
+        return taken;
+    }
+
+    private void run(Runnable action) {
+        try {
+            action.run();
+        } catch (Throwable failure) {
+            Log.error("An action on the termination of pool '" + poolName + "' threw", failure);
+        }
     }
 }

@@ -6,6 +6,7 @@ import io.workerpool.NamedTask;
 import io.workerpool.Task;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * {@link Task} or {@link Runnable}, with no wrapper to allocate, unless it has interceptors or must be tracked.
  */
 public final class Entries {
+
+    /** In a name, one could pass for the start of another entry of the log. */
+    private static final Pattern CONTROL_CHARACTER = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private Entries() {}
 
@@ -39,10 +43,10 @@ public final class Entries {
         }
         try {
             if (task instanceof NamedTask named) {
-                return requireNonNull(named.name());
+                return CONTROL_CHARACTER.matcher(named.name()).replaceAll(" ");
             }
-        } catch (RuntimeException unnamed) {
-            // Its class will do.
+        } catch (Throwable unnamed) {
+            // Its class will do. The caller may be the thread that looks after every pool.
         }
         String type = task.getClass().getName();
         int lambda = type.indexOf("$$Lambda");

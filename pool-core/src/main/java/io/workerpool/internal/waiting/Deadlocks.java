@@ -111,7 +111,7 @@ final class Deadlocks {
                 return true;
             }
             chosen = places;
-            if (!startSpare(stuck, places) || ++started >= places.host.places()) {
+            if (!startSpare(stuck, places) || ++started >= places.host.capacity()) {
                 break;
             }
         }

@@ -12,8 +12,10 @@ public final class Places implements Obstacle {
 
         String name();
 
-        /** Returns the capacity, or the workers alive while there are more of them. */
-        int places();
+        int capacity();
+
+        /** Returns the workers alive, which after a shrink may be more than the capacity. */
+        int workers();
 
         boolean isPaused();
 
@@ -55,12 +57,12 @@ public final class Places implements Obstacle {
             if (host.isPaused()) {
                 return false;
             }
-            int capacity = host.places();
-            if (waiting.isEmpty() || waitingSpares < spares || (waiting.size() < capacity && !host.usesKeys())) {
+            int places = Math.max(host.capacity(), host.workers());
+            if (waiting.isEmpty() || waitingSpares < spares || (waiting.size() < places && !host.usesKeys())) {
                 return false;
             }
             // Spares and tasks behind a key hold room too, so they can fill a pool in which a worker has nothing to do.
-            return waiting.size() - waitingSpares >= capacity || host.holdsOnly(waiting.size());
+            return waiting.size() - waitingSpares >= places || host.holdsOnly(waiting.size());
         } finally {
             Deadlocks.LOCK.unlock();
         }

@@ -4,7 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The errand of a spare thread: to run one awaited task in the place of a runner that waits. */
@@ -30,11 +31,12 @@ public final class Spare implements Wait {
     }
 
     /** Runs on the new thread. The task stays queued until now, so a thread that fails to start loses nothing. */
-    public void run(BooleanSupplier awaitTurn, BiConsumer<Runner, Object> execution) {
+    public void run(
+            Function<Supplier<@Nullable Object>, @Nullable Object> inTurn, BiConsumer<Runner, Object> execution) {
         try {
             Runner self = Runner.enter(places, waiter.depth + 1);
             runner = self;
-            Object task = awaitTurn.getAsBoolean() ? wait.queuedTask(places, true) : null;
+            Object task = inTurn.apply(() -> wait.queuedTask(places, true));
             if (task != null) {
                 places.countGivingWay();
                 execution.accept(self, task);

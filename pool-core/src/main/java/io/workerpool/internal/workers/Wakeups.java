@@ -91,7 +91,7 @@ public final class Wakeups {
 
     /** Gives up the caller's roles and parks it. Returns true when it is {@link #WOKEN}, false when it has retired. */
     public boolean park(int roles) {
-        Sleeper sleeper = new Sleeper();
+        Sleeper sleeper = new Sleeper(Deadline.after(idleTimeout));
         lock.lock();
         try {
             parked.addLast(sleeper);
@@ -109,7 +109,15 @@ public final class Wakeups {
     public boolean reserve() {
         lock.lock();
         try {
-            return !closed && tryGrow();
+            if (closed || !tryGrow()) {
+                return false;
+            }
+            if (alive == minWorkers + 1) {
+                // Their time as the minimum does not count, or one would retire at once and undo the warm-up.
+                parked.forEach(sleeper -> sleeper.deadline = Deadline.after(idleTimeout));
+            }
+            appointTimekeeper();
+            return true;
         } finally {
             lock.unlock();
         }
@@ -219,14 +227,13 @@ public final class Wakeups {
     }
 
     private boolean sleep(Sleeper sleeper) {
-        Deadline deadline = Deadline.after(idleTimeout);
         while (!sleeper.woken && !sleeper.retired) {
             // An interrupt means nothing to an idle worker, but would keep it from parking.
             Thread.interrupted();
-            if (sleeper.dismissed || (sleeper.keepsTime && deadline.hasPassed())) {
+            if (sleeper.dismissed || (sleeper.keepsTime && sleeper.deadline.hasPassed())) {
                 tryRetire(sleeper);
             } else if (sleeper.keepsTime) {
-                LockSupport.parkNanos(this, deadline.remaining());
+                LockSupport.parkNanos(this, sleeper.deadline.remaining());
             } else {
                 LockSupport.park(this);
             }
@@ -268,6 +275,11 @@ public final class Wakeups {
         volatile boolean dismissed;
         volatile boolean keepsTime;
         volatile boolean retired;
+        volatile Deadline deadline;
+
+        Sleeper(Deadline deadline) {
+            this.deadline = deadline;
+        }
 
         void unpark() {
             if (thread != Thread.currentThread()) {

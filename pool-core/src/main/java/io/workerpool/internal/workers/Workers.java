@@ -14,6 +14,7 @@ import io.workerpool.internal.waiting.Spare;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a pool's threads: take a task and run it, or else spin, park and in the end retire. */
@@ -98,7 +99,7 @@ public final class Workers {
         spares.incrementAndGet();
         boolean started = threads.start(() -> {
             try {
-                spare.run(this::awaitTurn, this::runOnSpare);
+                spare.run(this::takeInTurn, this::runOnSpare);
             } finally {
                 spareLeft();
             }
@@ -122,15 +123,16 @@ public final class Workers {
         return threads.start(new Worker(roles));
     }
 
-    /** Giving way overrides neither the rate limit nor a pause. Returns false if the pool stops or is paused. */
-    private boolean awaitTurn() {
-        for (long wait = backlog.tryStartOutOfTurn(); wait > 0; wait = backlog.tryStartOutOfTurn()) {
-            if (lifecycle.isStopped()) {
-                return false;
+    /** Giving way overrides neither the rate limit nor a pause. Returns null if the pool stops or is paused. */
+    private @Nullable Object takeInTurn(Supplier<@Nullable Object> taking) {
+        while (!lifecycle.isStopped() && !backlog.brake.isPaused()) {
+            long wait = backlog.tryStartOutOfTurn();
+            if (wait == 0) {
+                return backlog.brake.unlessPaused(taking);
             }
             LockSupport.parkNanos(this, Math.min(wait, STOP_CHECK_NANOS));
         }
-        return !backlog.brake.isPaused();
+        return null;
     }
 
     private void runOnSpare(Runner runner, Object entry) {
