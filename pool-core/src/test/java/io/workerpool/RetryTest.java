@@ -166,6 +166,23 @@ class RetryTest extends PoolFixture {
     }
 
     @Test
+    void completingTheFutureDuringADelayEndsTheTaskAndFreesItsKey() throws Exception {
+        Pool pool = pool(1, 1);
+        Submitter keyed = pool.withKey("k").withRetry(Retry.attempts(2).withBackoff(FOREVER, FOREVER));
+        CompletableFuture<String> failing = keyed.submit(throwing(new IllegalStateException("first attempt")));
+        CompletableFuture<String> successor = keyed.submit(() -> "next");
+        eventually(() -> pool.stats().retried() == 1);
+
+        assertThat(failing.complete("fallback")).isTrue();
+
+        assertThat(resultOf(successor)).isEqualTo("next");
+        assertThat(failing).isCompletedWithValue("fallback");
+        assertThat(statsOnceIdle(pool))
+                .extracting(PoolStats::cancelled, PoolStats::succeeded, PoolStats::failed)
+                .containsExactly(1L, 1L, 0L);
+    }
+
+    @Test
     void badValuesAreRefused() {
         assertThatIllegalArgumentException().isThrownBy(() -> Retry.attempts(0)).withMessageContaining("attempts");
         assertThatIllegalArgumentException()

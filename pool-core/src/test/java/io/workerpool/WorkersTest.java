@@ -44,6 +44,36 @@ class WorkersTest extends PoolFixture {
     }
 
     @Test
+    void everyIdleWorkerOfACrowdRetiresThoughOneStaysBusy() {
+        Pool pool = pool(33, 0, builder -> builder.minWorkers(3).idleTimeout(BRIEFLY));
+        Gate busy = gate();
+        Gate crowd = gate();
+        pool.addTask(busy::passUnlessInterrupted);
+        for (int task = 0; task < 32; task++) {
+            pool.addTask(crowd::pass);
+        }
+        crowd.awaitArrivals(32);
+
+        crowd.open();
+
+        eventually(() -> pool.runningWorkers() == 3);
+    }
+
+    @Test
+    void aWorkerStartedAheadDoesNotRetireALongIdleOneOfTheMinimum() throws Exception {
+        Duration idleTimeout = Duration.ofMillis(200);
+        Pool pool = pool(2, 0, builder -> builder.minWorkers(1).idleTimeout(idleTimeout));
+        assertThat(pool.awaitTermination(2 * idleTimeout.toNanos(), NANOSECONDS))
+                .isFalse();
+
+        long start = System.nanoTime();
+        assertThat(pool.startWorker()).isTrue();
+
+        eventually(() -> pool.runningWorkers() == 1);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(idleTimeout);
+    }
+
+    @Test
     void trickleOfTasksLetsSurplusWorkersRetire() {
         Pool pool = pool(8, 0, builder -> builder.idleTimeout(Duration.ofMillis(200)));
         occupy(pool).open();

@@ -29,7 +29,9 @@ enum Action {
     CANCEL((client, step) -> client.withRecentFuture(step, ticket -> ticket.cancel(false))),
     CANCEL_AND_INTERRUPT((client, step) -> client.withRecentFuture(step, ticket -> ticket.cancel(true))),
     INTERRUPT_CLIENT(Client::interruptClient),
-    START_WORKER((client, step) -> client.pool().startWorker());
+    START_WORKER((client, step) -> client.pool().startWorker()),
+    RESIZE(Client::resize),
+    PAUSE(Client::pause);
 
     @SuppressWarnings("ImmutableEnumChecker") // The lambdas above capture nothing.
     private final BiConsumer<Client, Step> effect;

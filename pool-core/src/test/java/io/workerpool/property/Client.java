@@ -81,6 +81,15 @@ final class Client {
         }
     }
 
+    void resize(Step step) {
+        ledger.steering.resize(step);
+        Action.TRY.perform(this, step);
+    }
+
+    void pause(Step step) {
+        ledger.steering.pause(step, () -> Action.TRY.perform(this, step));
+    }
+
     void interruptClient(Step step) {
         round.interrupt(step.number());
     }

@@ -22,6 +22,7 @@ final class Ledger {
     final Pool pool;
     final Shape shape;
     final KeyBook keys = new KeyBook(this);
+    final Steering steering;
 
     private final Reports reports;
     private final long openedAt = System.nanoTime();
@@ -44,6 +45,7 @@ final class Ledger {
         this.shape = rig.shape();
         this.reports = rig.reports();
         this.before = pool.stats();
+        this.steering = new Steering(this);
     }
 
     <A extends Account> A open(A account) {

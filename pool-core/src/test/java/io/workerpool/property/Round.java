@@ -69,6 +69,7 @@ final class Round {
         } else {
             failUnless(pool.awaitIdle(PATIENCE), "A task");
         }
+        ledger.steering.restore();
         ledger.audit(handedBack);
     }
 

@@ -30,6 +30,7 @@ final class Ticket implements Account, Callable<Ticket> {
     private final Ledger ledger;
     private final Body body;
     private final KeyBook.Turn turn;
+    private final Phase phase;
     private final AtomicBoolean inAttempt = new AtomicBoolean();
     private final AtomicInteger runs = new AtomicInteger();
     private final AtomicInteger reports = new AtomicInteger();
@@ -48,11 +49,15 @@ final class Ticket implements Account, Callable<Ticket> {
 
     private boolean countsAsRunning;
 
+    /** Only until it first waits: a task that goes on after a wait is not a start. */
+    private boolean countsInPhase;
+
     private Ticket(Ledger ledger, Body body, Options options) {
         this.ledger = ledger;
         this.body = body;
         this.options = options;
         this.turn = ledger.keys.nextTurn(options.key());
+        this.phase = ledger.steering.phase();
     }
 
     static Ticket open(Ledger ledger, Body body, Options options) {
@@ -73,6 +78,7 @@ final class Ticket implements Account, Callable<Ticket> {
         countsTowardsBound.set(counts);
         if (offer(way) && counts) {
             ledger.takeRoom();
+            phase.takeRoom();
         } else {
             countsTowardsBound.set(false);
         }
@@ -148,6 +154,8 @@ final class Ticket implements Account, Callable<Ticket> {
         ledger.require(!inAttempt.getAndSet(true), "A task's attempts do not overlap");
         ledger.checkRate();
         failure = null;
+        phase.startRunning();
+        countsInPhase = true;
         setRunning(true);
         try {
             turn.run(() -> body.run(this));
@@ -359,11 +367,16 @@ final class Ticket implements Account, Callable<Ticket> {
             ledger.stopRunning();
         }
         countsAsRunning = running;
+        if (!running && countsInPhase) {
+            phase.stopRunning();
+            countsInPhase = false;
+        }
     }
 
     private void freeRoom() {
         if (countsTowardsBound.getAndSet(false)) {
             ledger.freeRoom();
+            phase.freeRoom();
         }
     }
 

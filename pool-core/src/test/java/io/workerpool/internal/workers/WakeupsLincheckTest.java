@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.support.Deadline;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.Test;
@@ -39,35 +39,62 @@ class WakeupsLincheckTest {
         Lincheck.runConcurrentTest(INTERLEAVINGS, () -> new Crew(2, Deadline.UNLIMITED).serve());
     }
 
+    @Test
+    void growingStrandsNoTask() {
+        Lincheck.runConcurrentTest(INTERLEAVINGS, () -> new Crew(1, Deadline.UNLIMITED).serveAfterResize(2));
+    }
+
+    @Test
+    void aWorkerThatRetiresAfterAShrinkPassesItsSearchOn() {
+        Lincheck.runConcurrentTest(INTERLEAVINGS, () -> new Crew(2, Deadline.UNLIMITED).serveAfterResize(1));
+    }
+
     /** The workers' loop without its spinning, which would never end on a stopped clock. */
     private static final class Crew {
 
         private final int capacity;
         private final AtomicInteger waiting = new AtomicInteger();
-        private final CountDownLatch taken;
+        private final Brake brake = new Brake();
+        private final Semaphore taken = new Semaphore(0);
         private final Wakeups wakeups;
 
         Crew(int capacity, long idleTimeout) {
             this.capacity = capacity;
-            this.taken = new CountDownLatch(capacity);
-            this.wakeups =
-                    new Wakeups(capacity, 0, idleTimeout, new Brake(), () -> waiting.get() > 0, () -> start(WOKEN));
+            this.wakeups = new Wakeups(capacity, 0, idleTimeout, brake, () -> waiting.get() > 0, () -> start(WOKEN));
         }
 
         void serve() {
+            startAhead();
+            submit(capacity);
+            awaitWorkers(capacity);
+        }
+
+        void serveAfterResize(int newCapacity) {
+            for (int worker = 0; worker < capacity; worker++) {
+                startAhead();
+            }
+            submit(newCapacity);
+            wakeups.resize(newCapacity);
+            wakeups.signal();
+            taken.acquireUninterruptibly(newCapacity);
+        }
+
+        private void startAhead() {
             wakeups.reserve();
             start(0);
-            for (int task = 0; task < capacity; task++) {
+        }
+
+        private void submit(int tasks) {
+            for (int task = 0; task < tasks; task++) {
                 waiting.incrementAndGet();
                 wakeups.signal();
             }
-            try {
-                taken.await();
-            } catch (InterruptedException unexpected) {
-                throw new AssertionError(unexpected);
-            }
-            if (wakeups.alive() != capacity) {
-                throw new AssertionError(wakeups.alive() + " workers for " + capacity + " tasks");
+        }
+
+        private void awaitWorkers(int tasks) {
+            taken.acquireUninterruptibly(tasks);
+            if (wakeups.alive() != tasks) {
+                throw new AssertionError(wakeups.alive() + " workers for " + tasks + " tasks");
             }
         }
 
@@ -78,7 +105,7 @@ class WakeupsLincheckTest {
 
         private void work(int firstRoles) {
             int roles = firstRoles;
-            while (waiting.getAndUpdate(tasks -> Math.max(0, tasks - 1)) == 0) {
+            while (brake.hasTooManyWorkers() || waiting.getAndUpdate(tasks -> Math.max(0, tasks - 1)) == 0) {
                 if (!wakeups.park(wakeups.startSpinning() ? roles | SPINNING : roles)) {
                     return;
                 }
@@ -87,7 +114,7 @@ class WakeupsLincheckTest {
             if (roles != 0) {
                 wakeups.stopSearching(roles);
             }
-            taken.countDown();
+            taken.release();
         }
     }
 }
