@@ -1,31 +1,68 @@
 package io.workerpool.spring.metrics;
 
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.workerpool.Pool;
-import io.workerpool.spring.Pools;
+import io.workerpool.spring.config.PoolExtension;
+import io.workerpool.spring.config.PoolSettings;
+import io.workerpool.spring.config.WaitTimes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The meters of every pool, each tagged with the pool's name. */
-final class PoolMeters implements MeterBinder {
+/** Puts every live pool's meters in every registry, whichever of the two comes first. */
+final class PoolMeters implements PoolExtension, MeterBinder, WaitTimes {
 
-    private final Pools pools;
+    // Changed under the lock. It also keeps the pools reachable, which Micrometer's meters hold only weakly.
+    private final Map<String, MeteredPool> pools = new ConcurrentHashMap<>();
 
-    PoolMeters(Pools pools) {
-        this.pools = pools;
+    // None of them is inside another, or a task would be recorded twice there.
+    private final List<MeterRegistry> registries = new ArrayList<>();
+
+    @Override
+    public void applyTo(Pool pool, PoolSettings settings) {
+        MeteredPool metered = new MeteredPool(pool);
+        if (add(pool.name(), metered)) {
+            pool.addInterceptor(metered.timers());
+            pool.onTermination(() -> remove(pool.name(), metered));
+        }
     }
 
     @Override
-    public void bindTo(MeterRegistry registry) {
-        for (Pool pool : pools.all()) {
-            Gauge.builder("pool.workers.running", pool, Pool::runningWorkers)
-                    .description("Workers alive, busy or idle")
-                    .tag("name", pool.name())
-                    .register(registry);
-            Gauge.builder("pool.queue.depth", pool, Pool::queueDepth)
-                    .description("Tasks accepted and waiting to start")
-                    .tag("name", pool.name())
-                    .register(registry);
+    public synchronized void bindTo(MeterRegistry registry) {
+        if (registries.stream().anyMatch(known -> Registries.includes(known, registry))) {
+            return;
         }
+        for (MeterRegistry known : List.copyOf(registries)) {
+            if (Registries.includes(registry, known)) {
+                registries.remove(known);
+                pools.values().forEach(pool -> pool.leave(known));
+            }
+        }
+        registries.add(registry);
+        pools.values().forEach(pool -> pool.join(registry));
+    }
+
+    @Override
+    public Optional<Total> of(Pool pool) {
+        // By name, since the caller may have a proxy of the pool.
+        return Optional.ofNullable(pools.get(pool.name()))
+                .flatMap(metered -> metered.timers().totalWait());
+    }
+
+    /** Prototype beans can share a name. The meters then stay with the first, and are not removed by the others. */
+    private synchronized boolean add(String name, MeteredPool pool) {
+        if (pools.putIfAbsent(name, pool) != null) {
+            return false;
+        }
+        registries.forEach(pool::join);
+        return true;
+    }
+
+    private synchronized void remove(String name, MeteredPool pool) {
+        pools.remove(name);
+        registries.forEach(pool::leave);
     }
 }

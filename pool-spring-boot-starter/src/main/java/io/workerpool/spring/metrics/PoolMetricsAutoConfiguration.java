@@ -3,10 +3,12 @@ package io.workerpool.spring.metrics;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Role;
 
 /** Gives every pool its meters, as a binder that Boot applies to the application's registries. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
@@ -14,8 +16,12 @@ import org.springframework.context.annotation.Bean;
 @ConditionalOnBean(Pools.class)
 public final class PoolMetricsAutoConfiguration {
 
+    private PoolMetricsAutoConfiguration() {}
+
+    // Needs no bean, since it is made with the first pool: a registry made that early could miss Boot's filters.
     @Bean
-    PoolMeters workerPoolMeters(Pools pools) {
-        return new PoolMeters(pools);
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static PoolMeters workerPoolMeters() {
+        return new PoolMeters();
     }
 }

@@ -1,0 +1,144 @@
+package io.workerpool.spring.metrics;
+
+import static io.micrometer.core.instrument.binder.BaseUnits.TASKS;
+import static io.micrometer.core.instrument.binder.BaseUnits.THREADS;
+
+import io.micrometer.core.instrument.Clock;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.workerpool.Pool;
+import io.workerpool.PoolStats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pool's meters in one registry.
+ *
+ * <p>Each reading asks the pool afresh, so none is stale and no counter can go back. A scrape thus passes over a pool's
+ * workers fourteen times, with no lock that a submitter takes.
+ */
+final class MeterSet {
+
+    private final Pool pool;
+    private final MeterRegistry registry;
+
+    // As the registry returned them: its filters may have changed their names and tags.
+    private final List<Meter> meters = new ArrayList<>();
+
+    private final Optional<Timer> waitTimer;
+    private final Optional<Timer> runTimer;
+
+    MeterSet(Pool pool, MeterRegistry registry) {
+        this.pool = pool;
+        this.registry = registry;
+        addGauges();
+        addCounters();
+        addExecutorMeters();
+        waitTimer = timer("pool.task.wait", "Time from a task's submission to its first start");
+        runTimer = timer("pool.task.run", "Time that one attempt at a task ran");
+    }
+
+    /** Returns nothing if the timer is disabled. */
+    Optional<Timer> waitTimer() {
+        return waitTimer;
+    }
+
+    /** Returns nothing if the timer is disabled. */
+    Optional<Timer> runTimer() {
+        return runTimer;
+    }
+
+    Clock clock() {
+        return registry.config().clock();
+    }
+
+    void remove() {
+        meters.forEach(registry::remove);
+    }
+
+    private void addGauges() {
+        gauge("pool.workers.running", null, "Workers alive, busy or idle", Pool::runningWorkers);
+        gauge("pool.workers.busy", null, "Workers in a task or its callbacks", stat(PoolStats::busyWorkers));
+        gauge("pool.queue.depth", null, "Tasks accepted and waiting to start", Pool::queueDepth);
+        gauge("pool.capacity", null, "Most tasks that run at once", Pool::capacity);
+        gauge("pool.queue.capacity", null, "Most tasks that wait while all workers are busy", Pool::queueCapacity);
+        gauge("pool.submitters.waiting", null, "Threads waiting for room", stat(PoolStats::waitingSubmitters));
+        gauge("pool.tasks.stuck", null, "Tasks running for longer than stuck-after", stat(PoolStats::stuckTasks));
+    }
+
+    private void addCounters() {
+        outcome("succeeded", PoolStats::succeeded);
+        outcome("failed", PoolStats::failed);
+        outcome("timed_out", PoolStats::timedOut);
+        outcome("cancelled", PoolStats::cancelled);
+        outcome("rejected", PoolStats::rejected);
+        add(counter("pool.tasks.retried", "Attempts that failed and were to be tried again", PoolStats::retried));
+    }
+
+    /** Units and descriptions are those of {@code ExecutorServiceMetrics}: in Prometheus they share one family. */
+    private void addExecutorMeters() {
+        add(counter(
+                        "executor.completed",
+                        "The approximate total number of tasks that have completed execution",
+                        stats -> stats.succeeded() + stats.failed() + stats.timedOut() + stats.cancelled())
+                .baseUnit(TASKS));
+        gauge(
+                "executor.active",
+                THREADS,
+                "The approximate number of threads that are actively executing tasks",
+                stat(PoolStats::busyWorkers));
+        gauge(
+                "executor.queued",
+                TASKS,
+                "The approximate number of tasks that are queued for execution",
+                Pool::queueDepth);
+        gauge(
+                "executor.queue.remaining",
+                TASKS,
+                "The number of additional elements that this queue can ideally accept without blocking",
+                stat(stats -> Math.max(0, stats.queueCapacity() - stats.queueDepth())));
+        gauge("executor.pool.size", THREADS, "The current number of threads in the pool", Pool::runningWorkers);
+        // A JDK pool queues from its core size on, and this one from its capacity.
+        gauge("executor.pool.core", THREADS, "The core number of threads for the pool", Pool::capacity);
+        gauge("executor.pool.max", THREADS, "The maximum allowed number of threads in the pool", Pool::capacity);
+    }
+
+    private void gauge(String name, @Nullable String unit, String description, ToDoubleFunction<Pool> value) {
+        meters.add(Gauge.builder(name, pool, value)
+                .description(description)
+                .baseUnit(unit)
+                .tag("name", pool.name())
+                .register(registry));
+    }
+
+    private void outcome(String outcome, ToDoubleFunction<PoolStats> count) {
+        add(counter("pool.tasks", "Tasks by how they ended", count).tag("outcome", outcome));
+    }
+
+    private FunctionCounter.Builder<Pool> counter(String name, String description, ToDoubleFunction<PoolStats> count) {
+        return FunctionCounter.builder(name, pool, stat(count)).description(description);
+    }
+
+    private void add(FunctionCounter.Builder<Pool> counter) {
+        meters.add(counter.tag("name", pool.name()).register(registry));
+    }
+
+    private Optional<Timer> timer(String name, String description) {
+        Timer timer = Timer.builder(name)
+                .description(description)
+                .tag("name", pool.name())
+                .register(registry);
+        meters.add(timer);
+        return Registries.keeps(registry, timer) ? Optional.of(timer) : Optional.empty();
+    }
+
+    private static ToDoubleFunction<Pool> stat(ToDoubleFunction<PoolStats> value) {
+        return pool -> value.applyAsDouble(pool.stats());
+    }
+}
