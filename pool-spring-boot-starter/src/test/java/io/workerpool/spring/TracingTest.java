@@ -109,7 +109,10 @@ class TracingTest {
             gate.open();
 
             assertThat(span).contains("/");
-            assertThat(shop.seen.get()).isEqualTo("42 de-CH null " + span);
+            String trace = span.substring(0, span.indexOf('/'));
+            assertThat(shop.seen.get())
+                    .startsWith("42 de-CH null " + trace + "/")
+                    .doesNotEndWith(span);
             assertThat(pool.submit(() -> spanOf(tracer)).get()).isEqualTo("none");
         }
     }

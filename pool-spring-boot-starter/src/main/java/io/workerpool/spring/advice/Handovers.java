@@ -2,6 +2,7 @@ package io.workerpool.spring.advice;
 
 import io.workerpool.Pool;
 import io.workerpool.spring.PooledFailureHandler;
+import io.workerpool.spring.config.CallTracer;
 import io.workerpool.spring.config.CallerContext;
 import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.config.Transactions;
@@ -37,7 +38,7 @@ final class Handovers {
             VoidHandover handover = voidHandover(pooled, route);
             return afterCommit ? handover.afterCommit(gate()) : handover;
         }
-        FutureHandover handover = new FutureHandover(route);
+        FutureHandover handover = new FutureHandover(route, tracer());
         return afterCommit ? handover.afterCommit(gate()) : handover;
     }
 
@@ -47,11 +48,15 @@ final class Handovers {
         boolean mayTimeOut = route.setsTimeout() || configured.mayTimeOut(pool);
         MethodFailures failures =
                 new MethodFailures(pooled, pool.name(), beans.getBeanProvider(PooledFailureHandler.class));
-        return new VoidHandover(route, failures, context(), mayTimeOut && configured.propagatesContext(pool));
+        return new VoidHandover(route, failures, context(), tracer(), mayTimeOut && configured.propagatesContext(pool));
     }
 
     private CommitGate gate() {
         return new CommitGate(beans.getBeanProvider(Transactions.class).getIfAvailable(), context());
+    }
+
+    private CallTracer tracer() {
+        return beans.getBeanProvider(CallTracer.class).getIfAvailable(() -> (pool, method) -> null);
     }
 
     private CallerContext context() {

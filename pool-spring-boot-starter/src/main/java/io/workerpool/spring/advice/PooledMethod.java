@@ -68,11 +68,15 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
         return positions;
     }
 
+    String name() {
+        return beanClass.getName() + "." + method.getName();
+    }
+
     String describe() {
         String parameters = Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)
                 .collect(joining(", "));
-        return "@PooledAsync method %s.%s(%s)".formatted(beanClass.getName(), method.getName(), parameters);
+        return "@PooledAsync method %s(%s)".formatted(name(), parameters);
     }
 
     PoolSetupException mistake(String problem, String remedy) {

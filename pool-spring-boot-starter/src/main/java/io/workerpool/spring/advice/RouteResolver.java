@@ -42,7 +42,7 @@ final class RouteResolver {
             view = view.withRetry(Retry.attempts(positive("attempts", annotation.attempts(), pooled)));
         }
         int keyLimit = positive("keyLimit", annotation.keyLimit(), pooled);
-        return new Route(pool, view, key(pooled), keyLimit, queueTimeout != null || runTimeout != null);
+        return new Route(pooled.name(), pool, view, key(pooled), keyLimit, queueTimeout != null || runTimeout != null);
     }
 
     private @Nullable KeyExpression key(PooledMethod pooled) {

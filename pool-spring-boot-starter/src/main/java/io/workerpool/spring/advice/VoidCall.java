@@ -7,9 +7,8 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a {@code void} method. The pool reports a failure after the task's context is gone, so this keeps it. */
-final class VoidCall implements ReportingTask {
+final class VoidCall extends Call<Void> implements ReportingTask {
 
-    private final MethodInvocation call;
     private final MethodFailures failures;
     private final CallerContext context;
 
@@ -17,16 +16,23 @@ final class VoidCall implements ReportingTask {
     private @Nullable Task reportInContext;
     private @Nullable Throwable lastFailure;
 
-    VoidCall(MethodInvocation call, MethodFailures failures, CallerContext context) {
-        this.call = call;
+    VoidCall(MethodInvocation call, Route route, MethodFailures failures, CallerContext context) {
+        super(call, route);
         this.failures = failures;
         this.context = context;
     }
 
     @Override
     public void run() throws Exception {
+        attempt();
+    }
+
+    @Override
+    @Nullable
+    Void proceed() throws Exception {
         try {
-            Handover.proceed(call);
+            Handover.proceed(invocation);
+            return null;
         } catch (Throwable failure) {
             keepContext();
             throw failure;
@@ -63,7 +69,7 @@ final class VoidCall implements ReportingTask {
         Throwable failure = lastFailure;
         lastFailure = null;
         if (failure != null) {
-            failures.reportFailed(failure, call);
+            failures.reportFailed(failure, invocation);
         }
     }
 }

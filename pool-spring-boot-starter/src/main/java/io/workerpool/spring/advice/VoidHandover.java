@@ -1,6 +1,7 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Submitter;
+import io.workerpool.spring.config.CallTracer;
 import io.workerpool.spring.config.CallerContext;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param keepsContext whether to take the context for a report at the call. A timeout needs that, since the method
  *     may never run or never throw. Other calls are spared the cost
  */
-record VoidHandover(Route route, MethodFailures failures, CallerContext context, boolean keepsContext)
+record VoidHandover(
+        Route route, MethodFailures failures, CallerContext context, CallTracer tracer, boolean keepsContext)
         implements Handover {
 
     @Override
     public @Nullable Object submit(MethodInvocation call) {
-        route.submitterFor(call).addTask(taskFor(call));
+        add(route.submitterFor(call), taskFor(call));
         return null;
     }
 
@@ -24,13 +26,18 @@ record VoidHandover(Route route, MethodFailures failures, CallerContext context,
         return call -> {
             Submitter submitter = route.submitterFor(call);
             VoidCall task = taskFor(call);
-            gate.pass(() -> submitter.addTask(task), () -> {}, failure -> failures.reportUnstarted(failure, call));
+            gate.pass(() -> add(submitter, task), () -> {}, failure -> failures.reportUnstarted(failure, call));
             return null;
         };
     }
 
+    private void add(Submitter submitter, VoidCall task) {
+        task.startWaiting(tracer);
+        submitter.addTask(task);
+    }
+
     private VoidCall taskFor(MethodInvocation call) {
-        VoidCall task = new VoidCall(call, failures, context);
+        VoidCall task = new VoidCall(call, route, failures, context);
         if (keepsContext) {
             task.keepContext();
         }

@@ -61,17 +61,25 @@ public final class PoolContextAutoConfiguration {
         }
     }
 
-    /** For spans that were started on the tracer, and so belong to no observation. */
+    /** Gives annotated calls their spans, and carries spans that belong to no observation. */
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(Tracer.class)
     static final class Spans {
 
         @Bean
-        SmartInitializingSingleton workerPoolSpans(ContextCarrier carrier, ObjectProvider<Tracer> tracers) {
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static CallSpans workerPoolCallSpans() {
+            return new CallSpans();
+        }
+
+        @Bean
+        SmartInitializingSingleton workerPoolSpans(
+                ContextCarrier carrier, CallSpans calls, ObjectProvider<Tracer> tracers) {
             return () -> tracers.ifUnique(tracer -> {
                 if (!tracer.equals(Tracer.NOOP)) {
                     carrier.addOutermost(new LeftoverSpan(tracer));
                     carrier.addInnermost(new ObservationAwareSpanThreadLocalAccessor(tracer));
+                    calls.traceWith(tracer);
                 }
             });
         }
