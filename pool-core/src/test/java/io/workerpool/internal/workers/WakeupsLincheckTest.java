@@ -45,7 +45,7 @@ class WakeupsLincheckTest {
     }
 
     @Test
-    void aWorkerThatRetiresAfterAShrinkPassesItsSearchOn() {
+    void shrinkingStrandsNoTask() {
         Lincheck.runConcurrentTest(INTERLEAVINGS, () -> new Crew(2, Deadline.UNLIMITED).serveAfterResize(1));
     }
 
