@@ -3,6 +3,7 @@ pool:
     demo:
       capacity: 3
       queue-capacity: 10
+      stuck-after: 10s
     thumbnails:
       capacity: 2
       queue-capacity: 20
@@ -37,4 +38,4 @@ management:
   endpoints:
     web:
       exposure:
-        include: health, metrics
+        include: health, metrics, pools # to resize and pause too, set management.endpoint.pools.access=unrestricted

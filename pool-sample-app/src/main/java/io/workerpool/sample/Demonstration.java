@@ -68,6 +68,8 @@ class Demonstration implements ApplicationRunner {
                   curl -N %1$s/notices
                   curl -F image=@photo.jpg -o thumbnail.png %1$s/thumbnails
 
+                Or upload images, flood a pool and watch it live, at %1$s/
+
                 """.formatted("http://127.0.0.1:" + environment.getRequiredProperty("local.server.port"));
     }
 }

@@ -1,7 +1,6 @@
 package io.workerpool.sample;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.Pools;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -13,23 +12,22 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.server.ResponseStatusException;
 
 /** Keeps a pool full until told otherwise, since real tasks end too soon to be seen on a gauge. */
 @RestController
 class HoldController {
 
-    private final Pools pools;
+    private final PoolFinder pools;
     private final Map<Pool, CountDownLatch> holds = new HashMap<>();
 
-    HoldController(Pools pools) {
+    HoldController(PoolFinder pools) {
         this.pools = pools;
     }
 
     @PutMapping("/holds/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     synchronized void fill(@PathVariable String name) {
-        Pool pool = find(name);
+        Pool pool = pools.find(name);
         CountDownLatch released = holds.computeIfAbsent(pool, unused -> new CountDownLatch(1));
         while (pool.tryAddTask(released::await)) {
             // Each task keeps its room, so the pool soon has none.
@@ -39,7 +37,7 @@ class HoldController {
     @DeleteMapping("/holds/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     synchronized void release(@PathVariable String name) {
-        CountDownLatch released = holds.remove(find(name));
+        CountDownLatch released = holds.remove(pools.find(name));
         if (released != null) {
             released.countDown();
         }
@@ -50,12 +48,5 @@ class HoldController {
     synchronized void releaseAll() {
         holds.values().forEach(CountDownLatch::countDown);
         holds.clear();
-    }
-
-    private Pool find(String name) {
-        return pools.all().stream()
-                .filter(pool -> pool.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "No pool has that name"));
     }
 }

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** The packaged jar, running in a JVM of its own on a free loopback port. */
 final class RunningSample {
@@ -18,18 +22,20 @@ final class RunningSample {
     private final Path log;
     private final Process process;
 
-    RunningSample(Path directory) throws IOException {
+    RunningSample(Path directory, String... arguments) throws IOException {
         log = directory.resolve("output.log");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         // The heap is too small for a large image decoded whole.
-        process = new ProcessBuilder(
-                        java,
-                        "-Xmx96m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-jar",
-                        System.getProperty("sample.jar"),
-                        "--sample.archive=" + directory.resolve("archive"),
-                        "--server.port=0")
+        List<String> command = new ArrayList<>(List.of(
+                java,
+                "-Xmx96m",
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                System.getProperty("sample.jar"),
+                "--sample.archive=" + directory.resolve("archive"),
+                "--server.port=0"));
+        command.addAll(List.of(arguments));
+        process = new ProcessBuilder(command)
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -45,6 +51,16 @@ final class RunningSample {
         return output();
     }
 
+    /** Waits until the start is over, and returns the address that the sample printed. */
+    URI awaitHomePage() throws IOException {
+        return Pattern.compile("watch it live, at (\\S+)")
+                .matcher(awaitOutput("watch it live, at "))
+                .results()
+                .map(match -> URI.create(match.group(1)))
+                .findFirst()
+                .orElseThrow();
+    }
+
     void stop() throws InterruptedException {
         process.destroy();
         if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
@@ -53,7 +69,7 @@ final class RunningSample {
         }
     }
 
-    private String output() throws IOException {
+    String output() throws IOException {
         // Not readString, which fails on a character that is half written.
         return new String(Files.readAllBytes(log), UTF_8);
     }

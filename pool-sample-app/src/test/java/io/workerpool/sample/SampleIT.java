@@ -19,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -178,6 +179,39 @@ class SampleIT {
     @Test
     void unknownPoolIsNotFound() throws Exception {
         assertProblem(call("PUT", "/holds/mail"), 404, "No pool");
+        assertProblem(call("PUT", "/floods/mail"), 404, "No pool");
+    }
+
+    @Test
+    void floodEndsByItself() throws Exception {
+        String accepted = "$.stats.accepted";
+        int before = JsonPath.read(text(call("GET", "/actuator/pools/demo")), accepted);
+
+        assertThat(call("PUT", "/floods/demo?seconds=1").statusCode()).isEqualTo(204);
+
+        await().atMost(PATIENCE).during(Duration.ofMillis(500)).untilAsserted(() -> {
+            String pool = text(call("GET", "/actuator/pools/demo"));
+            assertThat(JsonPath.<Integer>read(pool, accepted)).isGreaterThan(before);
+            assertThat(JsonPath.<Integer>read(pool, "$.stats.busyWorkers")).isZero();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 301})
+    void floodOfABadLengthIsRefused(int seconds) throws Exception {
+        assertProblem(call("PUT", "/floods/demo?seconds=" + seconds), 400, "from 1 to 300");
+    }
+
+    @Test
+    void poolsCanBeReadButNotChanged() throws Exception {
+        HttpRequest resize = request("/actuator/pools/demo")
+                .header("Content-Type", "application/json")
+                .POST(BodyPublishers.ofString("{\"capacity\": 9}"))
+                .build();
+
+        assertThat(HTTP.send(resize, BodyHandlers.discarding()).statusCode()).isEqualTo(405);
+        assertThat(JsonPath.<Integer>read(text(call("GET", "/actuator/pools/demo")), "$.stats.capacity"))
+                .isEqualTo(3);
     }
 
     private static List<String> printed(String pattern) {

@@ -5,6 +5,7 @@ import { History, createCharts, formatClock, formatCount, formatSeconds } from "
 const POLL_MILLISECONDS = 1000;
 const PATIENCE_SECONDS = 5;
 const MOST_SHORTCUTS = 12;
+const MOST_TASKS = 50;
 const LEVELS = ["bad", "warning", "good"];
 
 // This script is at <endpoint>/live/live.js, and the endpoint answers only without a trailing slash.
@@ -178,8 +179,10 @@ class Card {
   async readTasks() {
     try {
       const { running, runningOmitted } = await read(urlOf(this.name));
-      const more = runningOmitted > 0 ? `And ${formatCount(runningOmitted)} more.` : "";
-      this.#showTasks(running, running.length === 0 ? "None." : more);
+      const shown = running.slice(0, MOST_TASKS);
+      const omitted = runningOmitted + running.length - shown.length;
+      const more = omitted > 0 ? `And ${formatCount(omitted)} more, which started later.` : "";
+      this.#showTasks(shown, shown.length === 0 ? "None." : more);
     } catch (failure) {
       this.#showTasks([], `Unknown. ${failure.message}`);
     }
