@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -23,12 +24,16 @@ import org.openqa.selenium.logging.LoggingPreferences;
 /** Debian's Chromium, without a window. Both programs' paths are given, so Selenium downloads nothing. */
 final class Browser {
 
+    /** It warns that no typed DevTools binding fits the browser, and none is used. A field keeps the level alive. */
+    private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
+
     private final ChromeDriver driver;
 
     Browser() {
         File chromium = Programs.require("/usr/bin/chromium");
         File chromedriver = Programs.require("/usr/bin/chromedriver");
 
+        SELENIUM_LOG.setLevel(Level.SEVERE);
         var logs = new LoggingPreferences();
         logs.enable(LogType.BROWSER, Level.ALL);
         logs.enable(LogType.PERFORMANCE, Level.ALL);

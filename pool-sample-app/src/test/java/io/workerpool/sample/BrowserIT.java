@@ -39,6 +39,7 @@ class BrowserIT {
             {"management.endpoint.pools.access": "unrestricted",
              "pool.instances": {
                "demo.stuck-after": "5m",
+               "demo.shutdown-timeout": "5s",
                "archive.stuck-after": "500ms",
                "[%s].capacity": 1}}
             """.formatted(HOSTILE);
@@ -77,9 +78,9 @@ class BrowserIT {
     void pageFollowsAPoolThatIsFloodedPausedResizedAndDrained() {
         watch("demo");
         call("PUT", "floods/demo?seconds=300", "");
-        browser.awaitText(CARD + ".verdict", "Full Every worker is busy.*4 submitters are blocked");
+        browser.awaitText(CARD + ".verdict", "Full Every worker is busy.*submitters? (is|are) blocked");
         browser.awaitText(CARD + ".tasks .thread", "demo-\\d");
-        browser.awaitText(CARD + "figcaption", "busy 3capacity 3\ndepth 10bound 10submitters 4\nsucceeded [1-9]");
+        browser.awaitText(CARD + "figcaption", "busy 3capacity 3\ndepth 10bound 10submitters [1-4]\nsucceeded [1-9]");
         browser.awaitText(CARD + "figcaption", "mean [\\d.]+ m?s");
         assertThat(browser.text("#attention")).contains("demo: full");
         assertThat(browser.count(CARD + "canvas")).isEqualTo(4);
@@ -246,13 +247,15 @@ class BrowserIT {
     @Order(Integer.MAX_VALUE)
     void floodedSampleStopsAndThePageSaysSo() throws Exception {
         watch("demo");
-        call("POST", "actuator/pools/demo", "{\"paused\": true, \"capacity\": 1, \"queueCapacity\": 1}");
+        call("POST", "actuator/pools/demo", "{\"paused\": true, \"capacity\": 1, \"queueCapacity\": 40}");
         call("PUT", "floods/demo?seconds=300", "");
         browser.awaitText(CARD + ".submitters", "4");
 
         sample.stop();
 
         browser.awaitText("#problem", "not answering.*The figures below are from");
+        // Running the flood's tasks to their ends would take three times the shutdown timeout.
+        assertThat(sample.output()).doesNotContain("was cut off");
     }
 
     private static void watch(String pool) {

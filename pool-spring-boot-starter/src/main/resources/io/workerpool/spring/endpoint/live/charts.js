@@ -2,6 +2,7 @@
 
 const SHORTEST_WINDOW_SECONDS = 30;
 const LONGEST_WINDOW_SECONDS = 300;
+const HIGHEST_IDLE_LIMIT = 1000; // A higher limit is plotted only once a tenth of it is in use.
 const OUTCOMES = ["succeeded", "failed", "timedOut", "cancelled", "rejected"];
 
 const TENTHS = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
@@ -84,6 +85,11 @@ export class History {
     return this.samples.slice(-5).some((sample) => sample[outcome] > 0);
   }
 
+  /** Whether the queue has not been empty lately. A task that is only passing through it is no backlog. */
+  hasBacklog() {
+    return this.samples.slice(-3).every((sample) => sample.queueDepth !== 0);
+  }
+
   #changesUntil(time, pool) {
     if (!this.#previous) return {};
     const before = this.#previous.pool;
@@ -129,7 +135,7 @@ class Chart {
 
   draw(samples) {
     this.#samples = samples;
-    const columns = this.#definition.lines.map((line) => samples.map((sample) => sample[line.key] ?? null));
+    const columns = columnsOf(this.#definition.lines, samples);
     const data = [samples.map((sample) => sample.time), ...columns];
     const size = { width: this.#area.clientWidth, height: this.#area.clientHeight };
     if (this.#plot) {
@@ -165,7 +171,7 @@ class Chart {
       ticks: { show: false },
     };
     return {
-      padding: [8, 8, 0, 0],
+      padding: [8, 26, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false, y: false } },
       hooks: { setCursor: [() => this.#showReadings()] },
@@ -174,12 +180,22 @@ class Chart {
         y: { range: (plot, lowest, highest) => [0, Math.max(highest ?? 0, smallestTop) * 1.1] },
       },
       axes: [
-        { ...axis, size: 22, space: 70, values: (plot, ticks) => ticks.map(formatClock) },
-        { ...axis, size: 48, space: 22, incrs: steps(smallestTop), values: (plot, ticks) => ticks.map(format) },
+        { ...axis, size: 22, space: 64, values: (plot, ticks) => ticks.map(formatClock) },
+        { ...axis, size: 50, space: 22, incrs: steps(smallestTop), values: (plot, ticks) => ticks.map(format) },
       ],
       series: [{}, ...lines.map(seriesOf)],
     };
   }
+}
+
+/** The values to plot. A line that would only hide the first, which is the main one, is left to the legend. */
+function columnsOf(lines, samples) {
+  const columns = lines.map((line) => samples.map((sample) => sample[line.key] ?? null));
+  const highestLimit = Math.max(HIGHEST_IDLE_LIMIT, 10 * Math.max(...columns[0]));
+  return columns.map((values, index) => {
+    if (lines[index].limit) return values.map((value) => (value > highestLimit ? null : value));
+    return index === 0 || values.some((value) => value > 0) ? values : values.fill(null);
+  });
 }
 
 function seriesOf(line) {

@@ -64,7 +64,7 @@ function urlOf(name) {
 function curlLine({ name, stats }) {
   const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
   const body = JSON.stringify({ capacity: stats.capacity, queueCapacity: stats.queueCapacity });
-  return `curl -H 'Content-Type: application/json' -d ${quote(body)} ${quote(urlOf(name))}`;
+  return [`curl ${quote(urlOf(name))}`, "-H 'Content-Type: application/json'", `-d ${quote(body)}`].join(" \\\n  ");
 }
 
 // Saying why a pool is backed up
@@ -96,7 +96,7 @@ function diagnose({ state, stats }, history) {
   // With no queue, a pool is full whenever its workers are busy, which harms nobody until a submitter comes.
   if ((full && stats.queueDepth > 0) || stats.waitingSubmitters > 0) return verdict("bad", "Full", cause, ...effects);
   if (rejecting) return verdict("bad", "Rejecting", cause, ...effects);
-  if (stats.queueDepth > 0) return verdict("warning", allBusy ? "Backed up" : "Held back", cause, ...effects);
+  if (history.hasBacklog()) return verdict("warning", allBusy ? "Backed up" : "Held back", cause, ...effects);
   if (failing) return verdict("warning", "Failing", ...effects);
   if (stats.busyWorkers > 0 || history.sawRecently("succeeded")) return verdict("good", "Keeping up");
   return verdict("good", "Idle");
@@ -154,6 +154,7 @@ class Card {
     this.#part("submitters").classList.toggle("alarm", stats.waitingSubmitters > 0);
     this.#part("stuck").classList.toggle("alarm", stats.stuckTasks > 0);
     this.#part("read-only").hidden = writable;
+    this.#part("no-wait").hidden = Boolean(pool.wait);
   }
 
   setOnScreen(onScreen) {
