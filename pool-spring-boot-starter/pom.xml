@@ -13,6 +13,11 @@
   <name>Worker Pool Spring Boot Starter</name>
   <description>Pools from application.yml, the @PooledAsync annotation, meters and an actuator endpoint, for Spring Boot 3.5 and 4.</description>
 
+  <properties>
+    <!-- Must go with spring-boot.version in the tests: 4.3 goes with Boot 3.5. -->
+    <spring-cloud-context.version>5.1.0</spring-cloud-context.version>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -50,6 +55,7 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>
+      <!-- Also in the path that LivePage reads. -->
       <version>1.6.30</version>
     </dependency>
     <dependency>
@@ -82,7 +88,7 @@
     <dependency>
       <groupId>org.springframework.cloud</groupId>
       <artifactId>spring-cloud-context</artifactId>
-      <version>5.1.0</version>
+      <version>${spring-cloud-context.version}</version>
       <optional>true</optional>
     </dependency>
 

@@ -79,6 +79,11 @@ final class App {
         return new App(Everything.class, beans);
     }
 
+    App and(Class<?>... beans) {
+        application.addPrimarySources(List.of(beans));
+        return this;
+    }
+
     App with(String... properties) {
         for (String property : properties) {
             arguments.add("--" + property);

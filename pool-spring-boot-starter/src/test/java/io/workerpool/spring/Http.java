@@ -10,6 +10,8 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** Sends requests to a test's own server, and returns the answer whatever its status. */
@@ -17,12 +19,16 @@ record Http(String base) {
 
     record Answer(int status, String type, String body) {
 
-        <T> T json(String path, Class<T> type) {
-            return type.cast(JsonPath.read(body, path));
+        Object json(String path) {
+            return JsonPath.read(body, path);
         }
 
-        Object json(String path) {
-            return json(path, Object.class);
+        Map<String, Object> map(String path) {
+            return JsonPath.read(body, path);
+        }
+
+        List<Object> list(String path) {
+            return JsonPath.read(body, path);
         }
     }
 

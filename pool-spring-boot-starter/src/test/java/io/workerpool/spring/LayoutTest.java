@@ -40,6 +40,10 @@ class LayoutTest {
                 .definedBy(API + ".transaction")
                 .layer("endpoint")
                 .definedBy(API + ".endpoint")
+                .layer("refresh")
+                .definedBy(API + ".refresh")
+                .whereLayer("refresh")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("endpoint")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("context")
@@ -82,6 +86,8 @@ class LayoutTest {
         "io.micrometer.tracing, context",
         "org.springframework.security, context",
         "org.springframework.transaction, transaction",
+        "org.springframework.cloud, refresh",
+        "org.springframework.boot.actuate, endpoint",
         "reactor, reactor"
     })
     void eachOptionalLibraryIsKnownToOnePackage(String library, String concern) {

@@ -1,18 +1,55 @@
 package io.workerpool.spring.config;
 
 import io.workerpool.Pool;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
 
 /** The pools that the starter builds, with their settings. Any other pool is the application's own. */
 public final class ConfiguredPools {
 
     private final Map<String, PoolSettings> byName;
     private final PoolSettings defaults;
+    private final boolean hasOwnPools;
 
-    ConfiguredPools(Map<String, PoolSettings> byName, PoolSettings defaults) {
-        this.byName = Map.copyOf(byName);
-        this.defaults = defaults;
+    ConfiguredPools(Environment environment, boolean hasOwnPools) {
+        SettingsReader reader = new SettingsReader(environment);
+        Map<String, PoolSettings> instances = reader.instances();
+        this.byName = instances.isEmpty() && !hasOwnPools
+                ? Map.of(Names.DEFAULT_POOL, reader.settingsOf(Names.DEFAULT_POOL))
+                : Collections.unmodifiableMap(instances);
+        this.defaults = reader.defaults();
+        this.hasOwnPools = hasOwnPools;
+    }
+
+    /**
+     * Returns what a start with the environment as it now is would build.
+     *
+     * @throws PoolSetupException if that start would fail
+     */
+    public ConfiguredPools readAgain(Environment environment) {
+        return new ConfiguredPools(environment, hasOwnPools);
+    }
+
+    /** Returns the pools' names. */
+    public Set<String> names() {
+        return byName.keySet();
+    }
+
+    /** Returns the settings of the pool with that name, in any spelling, or null if none is configured. */
+    public @Nullable PoolSettings find(String name) {
+        PoolSettings exact = byName.get(name);
+        if (exact != null) {
+            return exact;
+        }
+        return names().stream()
+                .filter(other -> Names.same(other, name))
+                .findFirst()
+                .map(byName::get)
+                .orElse(null);
     }
 
     /** Returns false only if the pool is known to set no timeout. An own pool does not tell. */
@@ -35,6 +72,10 @@ public final class ConfiguredPools {
         byKey.put(Setting.SHUTDOWN_TIMEOUT.key(), settings.shutdownTimeout());
         byKey.put(Setting.PROPAGATE_CONTEXT.key(), settings.propagateContext());
         return byKey;
+    }
+
+    Map<String, PoolSettings> byName() {
+        return byName;
     }
 
     PoolSettings settingsOf(Pool pool) {

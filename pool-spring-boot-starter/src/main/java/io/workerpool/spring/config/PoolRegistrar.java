@@ -4,7 +4,6 @@ import io.workerpool.Pool;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -33,16 +32,11 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
         boolean hasOwnPools = poolBeans((ConfigurableListableBeanFactory) registry).length > 0;
-        SettingsReader reader = new SettingsReader(context.getEnvironment());
-        Map<String, PoolSettings> pools = reader.instances();
-        if (pools.isEmpty() && !hasOwnPools) {
-            pools = Map.of(Names.DEFAULT_POOL, reader.settingsOf(Names.DEFAULT_POOL));
-        }
-        ConfiguredPools configured = new ConfiguredPools(pools, reader.defaults());
+        ConfiguredPools configured = new ConfiguredPools(context.getEnvironment(), hasOwnPools);
         RootBeanDefinition ofSettings = new RootBeanDefinition(ConfiguredPools.class, () -> configured);
         ofSettings.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
         registry.registerBeanDefinition("workerPoolSettings", ofSettings);
-        pools.forEach((name, settings) -> {
+        configured.byName().forEach((name, settings) -> {
             RootBeanDefinition definition = new RootBeanDefinition(Pool.class, () -> settings.build(name));
             definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
             definition.setResourceDescription("pool.instances." + name);

@@ -7,6 +7,9 @@ import io.workerpool.PoolBuilder;
 import io.workerpool.Retry;
 import io.workerpool.Threads;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +118,38 @@ public record PoolSettings(
                 new RateLimit(
                         values.countOrNone(Setting.RATE_LIMIT_STARTS, rateLimit.starts()),
                         values.positiveDuration(Setting.RATE_LIMIT_PERIOD, rateLimit.period())));
+    }
+
+    /** Returns, by key and for comparing, the settings that a running pool cannot change: all but its two sizes. */
+    public Map<String, Object> fixedSettings() {
+        Map<String, Object> fixed = new LinkedHashMap<>();
+        for (Setting setting : Setting.values()) {
+            if (setting != Setting.CAPACITY && setting != Setting.QUEUE_CAPACITY) {
+                fixed.put(setting.key(), Optional.ofNullable(valueOf(setting)));
+            }
+        }
+        return fixed;
+    }
+
+    private @Nullable Object valueOf(Setting setting) {
+        return switch (setting) {
+            case CAPACITY -> capacity;
+            case QUEUE_CAPACITY -> queueCapacity;
+            case SUBMIT_TIMEOUT -> submitTimeout;
+            case MIN_WORKERS -> minWorkers;
+            case IDLE_TIMEOUT -> idleTimeout;
+            case SHUTDOWN_TIMEOUT -> shutdownTimeout;
+            case PROPAGATE_CONTEXT -> propagateContext;
+            case THREADS -> threads;
+            case QUEUE_TIMEOUT -> queueTimeout;
+            case RUN_TIMEOUT -> runTimeout;
+            case STUCK_AFTER -> stuckAfter;
+            case RETRY_ATTEMPTS -> retry.attempts();
+            case RETRY_DELAY -> retry.delay();
+            case RETRY_MAX_DELAY -> retry.maxDelay();
+            case RATE_LIMIT_STARTS -> rateLimit.starts();
+            case RATE_LIMIT_PERIOD -> rateLimit.period();
+        };
     }
 
     Pool build(String name) {

@@ -1,0 +1,25 @@
+package io.workerpool.spring.refresh;
+
+import io.workerpool.spring.Pools;
+import io.workerpool.spring.config.ConfiguredPools;
+import io.workerpool.spring.config.PoolAutoConfiguration;
+import io.workerpool.spring.config.Steering;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+
+/** Resizes the pools when their configuration is refreshed, if Spring Cloud Context is present. */
+@AutoConfiguration(after = PoolAutoConfiguration.class)
+@ConditionalOnClass(EnvironmentChangeEvent.class)
+@ConditionalOnBean(Steering.class)
+public final class PoolRefreshAutoConfiguration {
+
+    @Bean
+    PoolRefresher workerPoolRefresher(
+            Pools pools, ConfiguredPools configured, Steering steering, Environment environment) {
+        return new PoolRefresher(pools, configured, steering, environment);
+    }
+}
