@@ -168,6 +168,8 @@ class EndpointAccessTest {
     void aManagementPortTakesTheEndpointOffTheMainOne(WebApplicationType type) {
         try (var context = onWeb(type)
                 .with(WRITABLE, "management.server.port=0", "management.server.address=127.0.0.1")
+                // Tomcat and Netty are both on this class path, and each offers a reactive management server.
+                .with("spring.main.allow-bean-definition-overriding=true")
                 .start()) {
             assertServed(context, Http.management(context, "/actuator/pools"));
             assertThat(Http.server(context, "/actuator/pools").get(PAGE).status())

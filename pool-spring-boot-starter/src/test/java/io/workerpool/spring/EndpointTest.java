@@ -151,7 +151,7 @@ class EndpointTest {
         }
 
         @Test
-        void aTaskThatIsNotStuckHasNoStack() throws InterruptedException {
+        void aRunningTaskHasItsWaitCountedAndNoStack() throws InterruptedException {
             try (Gate gate = new Gate()) {
                 pools.get("busy").addTask(gate::pass);
                 gate.awaitReached();
@@ -160,6 +160,9 @@ class EndpointTest {
 
                 assertThat(answer.map("$.running[0]")).containsOnlyKeys("thread", "task", "seconds", "stuck");
                 assertThat(answer.json("$.runningOmitted")).isEqualTo(0);
+                assertThat(answer.map("$.wait"))
+                        .containsOnlyKeys("tasks", "seconds")
+                        .containsEntry("tasks", 1);
             }
         }
 

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.mock.env.MockEnvironment;
 import org.springframework.util.ClassUtils;
 
@@ -22,6 +23,7 @@ class MetadataTest {
         List<String> expected = keysAndTypes(PoolSettings.class, "");
         assertThat(expected).hasSameSizeAs(Setting.values());
         expected.add("pool.instances java.util.Map<java.lang.String," + PoolSettings.class.getName() + ">");
+        expected.add("management.endpoint.pools.access " + Access.class.getName());
 
         assertThat(properties())
                 .allSatisfy(property ->
