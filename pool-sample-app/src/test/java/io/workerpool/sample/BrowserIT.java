@@ -27,19 +27,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.FileSystemUtils;
 
 /** The live page and the home page of the packaged sample, as a browser shows them. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BrowserIT {
 
+    private static final String LIVE_PAGE = "actuator/pools/live/index.html";
     private static final String HOSTILE = "<img src=x onerror=alert(1)>'$(id)";
 
     private static final String SETTINGS = """
             {"management.endpoint.pools.access": "unrestricted",
              "pool.instances": {
                "demo.stuck-after": "5m",
-               "demo.shutdown-timeout": "5s",
+               "archive.shutdown-timeout": "5s",
                "archive.stuck-after": "500ms",
                "[%s].capacity": 1}}
             """.formatted(HOSTILE);
@@ -53,12 +55,14 @@ class BrowserIT {
     private static Browser browser;
     private static RunningSample sample;
     private static URI home;
+    private static Path archive;
 
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
         browser = new Browser();
         sample = new RunningSample(directory, "--spring.application.json=" + SETTINGS.replace("\n", ""));
         home = sample.awaitHomePage();
+        archive = directory.resolve("archive");
     }
 
     @AfterAll
@@ -148,8 +152,7 @@ class BrowserIT {
 
     @Test
     void homePageShowsAThumbnailOrTheRefusal(@TempDir Path directory) throws IOException {
-        Path image = directory.resolve("<b>wide.png");
-        ImageIO.write(new BufferedImage(400, 200, BufferedImage.TYPE_INT_RGB), "png", image.toFile());
+        Path image = image(directory);
         browser.open(home);
 
         browser.find("#images").sendKeys(image.toString());
@@ -245,21 +248,34 @@ class BrowserIT {
 
     @Test
     @Order(Integer.MAX_VALUE)
-    void floodedSampleStopsAndThePageSaysSo() throws Exception {
-        watch("demo");
-        call("POST", "actuator/pools/demo", "{\"paused\": true, \"capacity\": 1, \"queueCapacity\": 40}");
-        call("PUT", "floods/demo?seconds=300", "");
-        browser.awaitText(CARD + ".submitters", "4");
+    void floodDoesNotHoldUpTheStopAndThePageSaysSo(@TempDir Path directory) throws Exception {
+        watch("archive");
+        browser.awaitText(CARD + ".queued", "^0 of");
+        FileSystemUtils.deleteRecursively(archive);
+        call("POST", "actuator/pools/archive", "{\"paused\": true, \"capacity\": 1, \"queueCapacity\": 10000}");
+        call("PUT", "floods/archive?seconds=300", "");
+        browser.awaitText(CARD + ".queued", "^([4-9]\\d|\\d{3,}) of");
+        // This thumbnail's save queues behind three times as much work as fits in the shutdown timeout.
+        browser.open(home);
+        browser.find("#images").sendKeys(image(directory).toString());
+        eventually(() -> assertThat(browser.count("#uploads img")).isOne());
+        browser.open(home.resolve(LIVE_PAGE));
+        browser.awaitText("#attention", "archive: paused");
 
         sample.stop();
 
         browser.awaitText("#problem", "not answering.*The figures below are from");
-        // Running the flood's tasks to their ends would take three times the shutdown timeout.
-        assertThat(sample.output()).doesNotContain("was cut off");
+        assertThat(archive).isNotEmptyDirectory();
+    }
+
+    private static Path image(Path directory) throws IOException {
+        Path image = directory.resolve("<b>wide.png");
+        ImageIO.write(new BufferedImage(400, 200, BufferedImage.TYPE_INT_RGB), "png", image.toFile());
+        return image;
     }
 
     private static void watch(String pool) {
-        browser.open(home.resolve("actuator/pools/live/index.html"));
+        browser.open(home.resolve(LIVE_PAGE));
         browser.find("#filter").sendKeys(pool);
         browser.awaitText(CARD + ".state", "^running$");
     }

@@ -69,7 +69,7 @@ final class RunningSample {
         }
     }
 
-    String output() throws IOException {
+    private String output() throws IOException {
         // Not readString, which fails on a character that is half written.
         return new String(Files.readAllBytes(log), UTF_8);
     }
