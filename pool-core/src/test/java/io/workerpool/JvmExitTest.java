@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,6 +27,35 @@ class JvmExitTest {
     @ValueSource(strings = {"close", "grace"})
     void taskMayCallSystemExitThoughAHookClosesItsPool(String ending) throws Exception {
         assertThat(ChildJvm.run(ExitingTask.class, ending)).isEqualTo(new ChildJvm(7, List.of("queued", "closed")));
+    }
+
+    @Test
+    void whatAHookCutsOffIsReportedThoughTheJdksLoggingHasClosed() throws Exception {
+        assertThat(ChildJvm.run(CutOffInAHook.class).output())
+                .anyMatch(line -> line.contains("Pool 'late' was cut off"))
+                .anyMatch(line -> line.contains("InterruptedException"));
+    }
+
+    static final class CutOffInAHook {
+
+        public static void main(String[] arguments) throws InterruptedException {
+            System.setErr(System.out);
+            Logger root = Logger.getLogger("");
+            Pool pool = Pool.builder("late").build();
+            CountDownLatch started = new CountDownLatch(1);
+            pool.addTask(() -> {
+                started.countDown();
+                new CountDownLatch(1).await();
+            });
+            started.await();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                while (root.getHandlers().length > 0) {
+                    Thread.onSpinWait();
+                }
+                pool.close(Duration.ZERO);
+            }));
+            System.exit(0);
+        }
     }
 
     static final class PendingWork {

@@ -1,6 +1,7 @@
 package io.workerpool.internal;
 
 import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Jvm;
 import io.workerpool.internal.waiting.Obstacle;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Runner;
@@ -99,7 +100,7 @@ final class IdleWait implements AutoCloseable {
 
     /** Such a task waits for the shutdown hooks, and one of them may be this wait. */
     private void noteExitingTasks() {
-        if (!isJvmExiting()) {
+        if (!Jvm.isExiting()) {
             return;
         }
         for (Engine engine : drain.engines) {
@@ -108,15 +109,6 @@ final class IdleWait implements AutoCloseable {
                     exiting.computeIfAbsent(desk.runner(), runner -> Watch.beginExit(runner, drain));
                 }
             }
-        }
-    }
-
-    private static boolean isJvmExiting() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}, "never-a-hook"));
-            return false;
-        } catch (IllegalStateException shutdownInProgress) {
-            return true;
         }
     }
 

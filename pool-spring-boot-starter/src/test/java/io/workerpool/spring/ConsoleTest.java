@@ -23,16 +23,30 @@ class ConsoleTest {
     // Spring Security registers an accessor for Reactor, which is absent here.
     @Test
     void aProgramThatReturnsFromMainFinishesItsTaskAndExits() throws Exception {
-        assertThat(run(REQUIRED + "|context-propagation-.*|spring-security-(core|crypto)-.*", false, 0))
+        assertThat(run(
+                        ConsoleProgram.class,
+                        REQUIRED + "|context-propagation-.*|spring-security-(core|crypto)-.*",
+                        false,
+                        0))
                 .contains("finished on default-1 in ko");
     }
 
     @Test
     void withNoOptionalLibraryATaskRunsAndCanCallSystemExit() throws Exception {
-        assertThat(run(REQUIRED, true, 7)).contains("finished on default-1").doesNotContain("cut off");
+        assertThat(run(ConsoleProgram.class, REQUIRED, true, 7))
+                .contains("finished on default-1")
+                .doesNotContain("cut off");
     }
 
-    private String run(String libraries, boolean exit, int expectedStatus) throws Exception {
+    @Test
+    void whatTheJvmsExitCutsOffIsInTheApplicationsLogOnce() throws Exception {
+        String libraries = REQUIRED + "|logback-.*|slf4j-api-.*|jul-to-slf4j-.*";
+        assertThat(run(CutOffProgram.class, libraries, true, 0))
+                .containsOnlyOnce("was cut off")
+                .contains("WARN io.workerpool []: Pool 'default' was cut off");
+    }
+
+    private String run(Class<?> program, String libraries, boolean exit, int expectedStatus) throws Exception {
         List<String> classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> new File(entry).getName().matches(libraries))
                 .toList();
@@ -42,7 +56,7 @@ class ConsoleTest {
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         String.join(File.pathSeparator, classPath),
-                        ConsoleProgram.class.getName(),
+                        program.getName(),
                         String.valueOf(exit))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

@@ -69,6 +69,7 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
                 definition.setDestroyMethodName("");
             }
         }
+        CoreLog.bypassTheBridge();
         PoolCloser closer = new PoolCloser(context);
         beanFactory.registerSingleton("workerPoolCloser", closer);
         PoolAdopter adopter = new PoolAdopter(beanFactory, beansToClose, closer);
