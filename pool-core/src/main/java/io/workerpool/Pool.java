@@ -65,6 +65,12 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
     /** Returns the number of tasks accepted and waiting to start. */
     int queueDepth();
 
+    /**
+     * Returns how many more tasks would start at once: none while the pool is paused or full, and no more than its rate
+     * limit allows. It is for pulling work from elsewhere, and reserves nothing.
+     */
+    int freePlaces();
+
     /** Returns a snapshot of every count. */
     PoolStats stats();
 

@@ -49,6 +49,14 @@ final class Gauges implements Admission.Status {
         return depth(room.everTaken(), roster.census());
     }
 
+    /** Tasks that are held back take no place, unless some task is ready: the counts do not tell the two apart. */
+    int freePlaces() {
+        Roster.Census census = roster.census();
+        int ready = backlog.lanes.hasEntries() ? depth(room.everTaken(), census) : 0;
+        long starts = Math.min(room.sizes().capacity() - census.busy().size(), backlog.startsAllowed());
+        return (int) Math.max(0, Math.min(starts - ready, room.free()));
+    }
+
     /**
      * Tells whether, at one moment, the busy desks passed the test and no task waited, but for those behind the keys
      * that the busy ones have. Reads the arrivals last.

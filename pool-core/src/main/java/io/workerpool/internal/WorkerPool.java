@@ -122,6 +122,11 @@ public final class WorkerPool extends View implements Pool {
     }
 
     @Override
+    public int freePlaces() {
+        return isShutdown() ? 0 : engine.gauges.freePlaces();
+    }
+
+    @Override
     public PoolStats stats() {
         return engine.gauges.stats(runningWorkers(), engine.admission.rejected(), engine.places.timesGivenWay());
     }

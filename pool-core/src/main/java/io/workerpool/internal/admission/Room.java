@@ -95,7 +95,7 @@ public final class Room {
         promised = someoneWaits ? 1 : 0;
     }
 
-    long free() {
+    public long free() {
         return bound - (everTaken() - tally.total());
     }
 

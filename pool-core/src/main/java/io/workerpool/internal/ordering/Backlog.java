@@ -39,6 +39,14 @@ public final class Backlog {
         return rateLimit == null ? 0 : rateLimit.tryStart();
     }
 
+    /** Returns how many starts a pause and the rate limit leave. */
+    public int startsAllowed() {
+        if (brake.isPaused()) {
+            return 0;
+        }
+        return rateLimit == null ? Integer.MAX_VALUE : rateLimit.startsLeft();
+    }
+
     /** Tells whether tasks may be waiting beside idle workers. */
     public boolean mayHoldBack() {
         return rateLimit != null || brake.isPaused() || keys.areInUse() || !delays.isEmpty();

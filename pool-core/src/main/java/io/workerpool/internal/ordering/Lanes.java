@@ -47,7 +47,7 @@ public final class Lanes {
         return null;
     }
 
-    boolean hasEntries() {
+    public boolean hasEntries() {
         return normal.hasEntries() || (prioritiesUsed && (high.hasEntries() || low.hasEntries()));
     }
 

@@ -75,6 +75,15 @@ public final class RateLimit {
         }
     }
 
+    int startsLeft() {
+        lock.lock();
+        try {
+            return timeUntilStart() == 0 ? starts - recentStarts.size() : 0;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private long timeUntilStart() {
         long now = System.nanoTime();
         while (!recentStarts.isEmpty() && now - recentStarts.element() >= period) {
