@@ -59,4 +59,12 @@ public @interface PooledAsync {
      * failure handler. Waiting for the future inside the transaction throws {@link IllegalStateException}.
      */
     boolean afterCommit() default false;
+
+    /**
+     * Stores each call under this name in the application's database, in the caller's transaction. It then runs at
+     * least once, on whichever instance has room. The method returns {@code void}, has no {@link #key}, {@link
+     * #priority} or {@link #queueTimeout}, and can ask for its {@link DurableCall}. The name must stay the same for as
+     * long as calls are stored under it.
+     */
+    String durable() default "";
 }

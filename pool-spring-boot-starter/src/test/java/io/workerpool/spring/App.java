@@ -75,6 +75,11 @@ final class App {
         return new App(StarterOnly.class, beans);
     }
 
+    /** With durable calls, Boot's data source and its transaction manager, for the database at that JDBC URL. */
+    static App onDatabase(String url, Class<?>... beans) {
+        return fullyConfigured(beans).with("spring.datasource.url=" + url);
+    }
+
     static App fullyConfigured(Class<?>... beans) {
         return new App(Everything.class, beans);
     }

@@ -42,6 +42,10 @@ class LayoutTest {
                 .definedBy(API + ".endpoint")
                 .layer("refresh")
                 .definedBy(API + ".refresh")
+                .layer("durable")
+                .definedBy(API + ".durable")
+                .whereLayer("durable")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("refresh")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("endpoint")
@@ -70,6 +74,10 @@ class LayoutTest {
                         "io.workerpool",
                         API + "..",
                         "java..",
+                        "javax.sql..",
+                        "com.github.kagkarlsson..",
+                        "com.fasterxml.jackson..",
+                        "tools.jackson..",
                         "org.jspecify..",
                         "org.aopalliance..",
                         "org.springframework..",
@@ -87,6 +95,10 @@ class LayoutTest {
         "org.springframework.security, context",
         "org.springframework.transaction, transaction",
         "org.springframework.cloud, refresh",
+        "com.github.kagkarlsson, durable",
+        "org.springframework.jdbc, durable",
+        "com.fasterxml.jackson, durable",
+        "tools.jackson, durable",
         "org.springframework.boot.actuate, endpoint",
         "reactor, reactor"
     })

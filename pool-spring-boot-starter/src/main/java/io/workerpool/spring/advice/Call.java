@@ -26,7 +26,7 @@ abstract class Call<T> implements NamedTask {
 
     /** Called just before the call goes to the pool. */
     final void startWaiting(CallTracer tracer) {
-        trace = tracer.startWaiting(route.pool(), route.method());
+        trace = tracer.startWaiting(route.pool(), route.method(), 1);
     }
 
     final @Nullable T attempt() throws Exception {

@@ -32,6 +32,9 @@ final class Handovers {
     }
 
     Handover of(PooledMethod pooled) {
+        if (pooled.isDurable()) {
+            return beans.getBean(DurableMethods.class).handoverOf(pooled);
+        }
         Route route = resolver.routeOf(pooled);
         boolean afterCommit = pooled.annotation().afterCommit();
         if (pooled.method().getReturnType() == void.class) {
@@ -45,7 +48,7 @@ final class Handovers {
     private VoidHandover voidHandover(PooledMethod pooled, Route route) {
         Pool pool = route.pool();
         ConfiguredPools configured = beans.getBean(ConfiguredPools.class);
-        boolean mayTimeOut = route.setsTimeout() || configured.mayTimeOut(pool);
+        boolean mayTimeOut = route.setsTimeout() || ConfiguredPools.hasTimeout(pool);
         MethodFailures failures =
                 new MethodFailures(pooled, pool.name(), beans.getBeanProvider(PooledFailureHandler.class));
         return new VoidHandover(route, failures, context(), tracer(), mayTimeOut && configured.propagatesContext(pool));
@@ -56,7 +59,7 @@ final class Handovers {
     }
 
     private CallTracer tracer() {
-        return beans.getBeanProvider(CallTracer.class).getIfAvailable(() -> (pool, method) -> null);
+        return beans.getBeanProvider(CallTracer.class).getIfAvailable(() -> CallTracer.NONE);
     }
 
     private CallerContext context() {

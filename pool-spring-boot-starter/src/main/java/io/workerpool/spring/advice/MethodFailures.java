@@ -3,9 +3,9 @@ package io.workerpool.spring.advice;
 import io.workerpool.spring.PooledFailureHandler;
 import java.lang.reflect.Method;
 import java.util.List;
-import org.aopalliance.intercept.MethodInvocation;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 
 /** Reports the failures of one {@code void} method. The log never gets its arguments, which may be secret. */
@@ -23,25 +23,25 @@ final class MethodFailures {
         this.handlers = handlers;
     }
 
-    void reportFailed(Throwable failure, MethodInvocation call) {
-        report(subject + " failed", failure, call);
+    void reportFailed(Throwable failure, @Nullable Object[] arguments) {
+        report(subject + " failed", failure, arguments);
     }
 
-    void reportUnstarted(Throwable failure, MethodInvocation call) {
-        report(subject + " was not run", failure, call);
+    void reportUnstarted(Throwable failure, @Nullable Object[] arguments) {
+        report(subject + " was not run", failure, arguments);
     }
 
-    private void report(String message, Throwable failure, MethodInvocation call) {
-        if (!tellHandlers(failure, call)) {
+    private void report(String message, Throwable failure, @Nullable Object[] arguments) {
+        if (!tellHandlers(failure, arguments)) {
             LOG.error(message, failure);
         }
     }
 
     /** Returns false if there is no handler, or if one threw. */
-    private boolean tellHandlers(Throwable failure, MethodInvocation call) {
+    private boolean tellHandlers(Throwable failure, @Nullable Object[] arguments) {
         try {
             List<PooledFailureHandler> all = handlers.orderedStream().toList();
-            all.forEach(handler -> handler.handle(failure, method, call.getArguments()));
+            all.forEach(handler -> handler.handle(failure, method, arguments));
             return !all.isEmpty();
         } catch (Throwable handlerFailure) {
             LOG.error("The failure handler of " + subject + " threw", handlerFailure);

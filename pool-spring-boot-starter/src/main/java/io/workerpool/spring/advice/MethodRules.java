@@ -1,5 +1,7 @@
 package io.workerpool.spring.advice;
 
+import io.workerpool.Priority;
+import io.workerpool.spring.PooledAsync;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -15,6 +17,9 @@ final class MethodRules {
     static void check(PooledMethod pooled) {
         checkInterceptable(pooled);
         Method method = pooled.method();
+        if (pooled.isDurable()) {
+            checkDurable(pooled);
+        }
         if (!Handovers.canReturn(method.getReturnType())) {
             throw pooled.mistake(
                     "returns " + method.getReturnType().getSimpleName(),
@@ -24,6 +29,27 @@ final class MethodRules {
         if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
                 || AnnotatedElementUtils.hasAnnotation(pooled.beanClass(), Async.class)) {
             throw pooled.mistake("is also @Async", "Remove one of the two from the method or its type.");
+        }
+    }
+
+    private static void checkDurable(PooledMethod pooled) {
+        Class<?> returned = pooled.method().getReturnType();
+        if (returned != void.class) {
+            throw pooled.mistake(
+                    "is durable and returns " + returned.getSimpleName(),
+                    "Return void: the call may run on another instance, when its caller is gone.");
+        }
+        PooledAsync annotation = pooled.annotation();
+        refuseLocal(pooled, "key", !annotation.key().isEmpty() || annotation.keyLimit() != 1);
+        refuseLocal(pooled, "priority", annotation.priority() != Priority.NORMAL);
+        refuseLocal(pooled, "queueTimeout", !annotation.queueTimeout().isEmpty());
+    }
+
+    private static void refuseLocal(PooledMethod pooled, String attribute, boolean isSet) {
+        if (isSet) {
+            throw pooled.mistake(
+                    "is durable and has a " + attribute + ", which cannot hold across instances",
+                    "Remove " + attribute + " or durable from the annotation.");
         }
     }
 

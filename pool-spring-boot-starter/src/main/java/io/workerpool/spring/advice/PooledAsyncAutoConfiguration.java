@@ -38,6 +38,12 @@ public final class PooledAsyncAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static DurableMethods workerPoolDurableMethods(RouteResolver workerPoolResolver, ListableBeanFactory beans) {
+        return new DurableMethods(workerPoolResolver, beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static AdviceSorter workerPoolAdviceSorter() {
         return new AdviceSorter();
     }

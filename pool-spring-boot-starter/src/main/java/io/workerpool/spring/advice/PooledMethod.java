@@ -72,6 +72,10 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
         return beanClass.getName() + "." + method.getName();
     }
 
+    boolean isDurable() {
+        return !annotation.durable().isEmpty();
+    }
+
     String describe() {
         String parameters = Arrays.stream(method.getParameterTypes())
                 .map(Class::getSimpleName)

@@ -92,7 +92,7 @@ final class RouteResolver {
                                 + wanted + " to the settings."));
     }
 
-    private String resolve(String attribute, PooledMethod pooled) {
+    String resolve(String attribute, PooledMethod pooled) {
         try {
             return environment.resolveRequiredPlaceholders(attribute).strip();
         } catch (IllegalArgumentException unresolved) {

@@ -40,6 +40,7 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
                                     "A BeanPostProcessor depends on that bean. Inject it there with @Lazy or through an"
                                             + " ObjectProvider.");
                 }
+                noteDurable(beanFactory, beanName, methods);
                 return bean;
             }
         });
@@ -51,12 +52,21 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
         for (String bean : beans.getBeanNamesForType(Object.class, true, false)) {
             Class<?> type = beans.getType(bean, false);
             if (type != null) {
-                check(type);
+                noteDurable(beans, bean, check(type));
             }
         }
         RouteResolver ready = beans.getBean(RouteResolver.class);
         resolver = ready;
         checked.values().forEach(methods -> methods.forEach(ready::routeOf));
+        beans.getBean(DurableMethods.class).serve();
+    }
+
+    private static void noteDurable(ConfigurableListableBeanFactory beans, String bean, List<PooledMethod> methods) {
+        for (PooledMethod method : methods) {
+            if (method.isDurable()) {
+                beans.getBean(DurableMethods.class).add(bean, method);
+            }
+        }
     }
 
     private List<PooledMethod> check(Class<?> type) {

@@ -69,7 +69,7 @@ final class VoidCall extends Call<Void> implements ReportingTask {
         Throwable failure = lastFailure;
         lastFailure = null;
         if (failure != null) {
-            failures.reportFailed(failure, invocation);
+            failures.reportFailed(failure, invocation.getArguments());
         }
     }
 }

@@ -26,7 +26,10 @@ record VoidHandover(
         return call -> {
             Submitter submitter = route.submitterFor(call);
             VoidCall task = taskFor(call);
-            gate.pass(() -> add(submitter, task), () -> {}, failure -> failures.reportUnstarted(failure, call));
+            gate.pass(
+                    () -> add(submitter, task),
+                    () -> {},
+                    failure -> failures.reportUnstarted(failure, call.getArguments()));
             return null;
         };
     }

@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface CallTracer {
 
+    /** For an application with no tracer. */
+    CallTracer NONE = (pool, method, firstAttempt) -> null;
+
     /** Called as a call goes to its pool. Returns null if there is no tracer. */
     @Nullable
-    Trace startWaiting(Pool pool, String method);
+    Trace startWaiting(Pool pool, String method, int firstAttempt);
 
     /** One call's part in a trace. It holds nothing open between attempts, so a call that never runs can drop it. */
     interface Trace {

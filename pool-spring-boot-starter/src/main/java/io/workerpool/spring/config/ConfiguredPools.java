@@ -1,6 +1,8 @@
 package io.workerpool.spring.config;
 
 import io.workerpool.Pool;
+import io.workerpool.Retry;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -52,12 +54,24 @@ public final class ConfiguredPools {
                 .orElse(null);
     }
 
-    /** Returns false only if the pool is known to set no timeout. An own pool does not tell. */
-    public boolean mayTimeOut(Pool pool) {
+    /** Returns how the pool's durable calls are retried. An own pool that does not retry counts as not saying. */
+    public Retry durableRetry(Pool pool) {
         PoolSettings settings = byName.get(pool.name());
-        return settings == null
-                || !settings.queueTimeout().isZero()
-                || !settings.runTimeout().isZero();
+        if (settings != null) {
+            return settings.retry().durable();
+        }
+        Map<String, Object> own = pool.settings();
+        PoolSettings.Retries retries = own.get(Setting.RETRY_ATTEMPTS.key()) instanceof Integer attempts && attempts > 1
+                ? new PoolSettings.Retries(attempts, (Duration) own.get(Setting.RETRY_DELAY.key()), (Duration)
+                        own.get(Setting.RETRY_MAX_DELAY.key()))
+                : new PoolSettings.Retries(null, null, null);
+        return retries.durable();
+    }
+
+    /** Returns whether the pool sets a queue or a run timeout. */
+    public static boolean hasTimeout(Pool pool) {
+        Map<String, Object> settings = pool.settings();
+        return settings.containsKey(Setting.QUEUE_TIMEOUT.key()) || settings.containsKey(Setting.RUN_TIMEOUT.key());
     }
 
     /** Returns whether the submitter's context goes with the pool's tasks. */

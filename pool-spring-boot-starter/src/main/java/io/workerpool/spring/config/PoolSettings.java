@@ -54,21 +54,28 @@ public record PoolSettings(
      * @param maxDelay The longest delay. The default is 1m, or delay if longer.
      */
     public record Retries(
-            int attempts,
+            @Nullable Integer attempts,
             @Nullable Duration delay,
             @Nullable Duration maxDelay) {
-
-        private static final Duration DELAY = Duration.ofSeconds(1);
-        private static final Duration MAX_DELAY = Duration.ofMinutes(1);
 
         boolean hasDelayAboveMaxDelay() {
             return delay != null && maxDelay != null && delay.compareTo(maxDelay) > 0;
         }
 
-        private Retry toRetry() {
-            Duration first = requireNonNullElse(delay, DELAY);
-            Duration longest = requireNonNullElse(maxDelay, first.compareTo(MAX_DELAY) > 0 ? first : MAX_DELAY);
-            return Retry.attempts(attempts).withBackoff(first.compareTo(longest) > 0 ? longest : first, longest);
+        private Retry inMemory() {
+            return orElse(1, Duration.ofSeconds(1), Duration.ofMinutes(1));
+        }
+
+        /** By default the nine delays add up to about four hours. */
+        Retry durable() {
+            return orElse(10, Duration.ofSeconds(30), Duration.ofHours(4));
+        }
+
+        private Retry orElse(int defaultAttempts, Duration defaultDelay, Duration defaultMax) {
+            Duration first = requireNonNullElse(delay, defaultDelay);
+            Duration longest = requireNonNullElse(maxDelay, first.compareTo(defaultMax) > 0 ? first : defaultMax);
+            return Retry.attempts(requireNonNullElse(attempts, defaultAttempts))
+                    .withBackoff(first.compareTo(longest) > 0 ? longest : first, longest);
         }
     }
 
@@ -93,7 +100,7 @@ public record PoolSettings(
                 Duration.ZERO,
                 Duration.ZERO,
                 Duration.ofMinutes(5),
-                new Retries(1, null, null),
+                new Retries(null, null, null),
                 new RateLimit(null, Duration.ofSeconds(1)));
     }
 
@@ -112,7 +119,7 @@ public record PoolSettings(
                 values.timeout(Setting.RUN_TIMEOUT, runTimeout),
                 values.timeout(Setting.STUCK_AFTER, stuckAfter),
                 new Retries(
-                        values.count(Setting.RETRY_ATTEMPTS, 1, retry.attempts()),
+                        values.optionalCount(Setting.RETRY_ATTEMPTS, retry.attempts()),
                         values.optionalDuration(Setting.RETRY_DELAY, retry.delay()),
                         values.optionalDuration(Setting.RETRY_MAX_DELAY, retry.maxDelay())),
                 new RateLimit(
@@ -162,7 +169,7 @@ public record PoolSettings(
                 .queueTimeout(queueTimeout)
                 .runTimeout(runTimeout)
                 .stuckAfter(stuckAfter)
-                .retry(retry.toRetry());
+                .retry(retry.inMemory());
         if (submitTimeout != null) {
             builder.submitTimeout(submitTimeout);
         }

@@ -33,6 +33,12 @@ final class SettingValues {
     }
 
     @Nullable
+    Integer optionalCount(Setting setting, @Nullable Integer inherited) {
+        Entry entry = entry(setting);
+        return entry == null ? inherited : Integer.valueOf(parseCount(entry, 1, ""));
+    }
+
+    @Nullable
     Integer countOrNone(Setting setting, @Nullable Integer inherited) {
         Entry entry = entry(setting);
         if (entry == null) {

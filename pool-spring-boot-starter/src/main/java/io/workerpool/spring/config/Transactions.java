@@ -12,6 +12,23 @@ public interface Transactions {
         UNKNOWN
     }
 
+    /** Where work on some resource stands, if it is done now. */
+    enum Part {
+        /** There is no transaction, or it has ended. */
+        NONE,
+        INSIDE,
+        /** There is a transaction, which does not cover the resource. */
+        OUTSIDE
+    }
+
+    Part partOf(Object resource);
+
+    /**
+     * Tells {@code listener} if the active transaction commits. It gets true if that had happened already, as in an
+     * {@code afterCommit} callback, where the transaction still looks active.
+     */
+    void whenCommitted(Consumer<Boolean> listener);
+
     /** Returns whether the thread is in a transaction whose end is still to be announced. */
     boolean isActive();
 

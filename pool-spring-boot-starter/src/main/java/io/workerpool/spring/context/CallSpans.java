@@ -27,9 +27,9 @@ final class CallSpans implements CallTracer {
     }
 
     @Override
-    public @Nullable Trace startWaiting(Pool pool, String method) {
+    public @Nullable Trace startWaiting(Pool pool, String method, int firstAttempt) {
         Tracer current = tracer;
-        return current == null ? null : new Attempts(current, pool.name(), method);
+        return current == null ? null : new Attempts(current, pool.name(), method, firstAttempt);
     }
 
     private static final class Attempts implements Trace {
@@ -43,7 +43,8 @@ final class CallSpans implements CallTracer {
         private int count;
         private @Nullable Span first;
 
-        Attempts(Tracer tracer, String pool, String method) {
+        Attempts(Tracer tracer, String pool, String method, int firstAttempt) {
+            this.count = firstAttempt - 1;
             this.tracer = tracer;
             this.pool = pool;
             this.method = method;

@@ -3,6 +3,8 @@ package io.workerpool.spring.metrics;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
+import io.workerpool.spring.config.StoredCalls;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -23,5 +25,10 @@ public final class PoolMetricsAutoConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static PoolMeters workerPoolMeters() {
         return new PoolMeters();
+    }
+
+    @Bean
+    static DurableMeters workerPoolDurableMeters(ObjectProvider<StoredCalls> stores) {
+        return new DurableMeters(stores);
     }
 }
