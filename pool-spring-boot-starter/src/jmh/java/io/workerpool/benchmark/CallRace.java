@@ -1,0 +1,124 @@
+package io.workerpool.benchmark;
+
+import static io.workerpool.benchmark.CallBenchmark.Contender.ASYNC_ARRAY;
+import static io.workerpool.benchmark.CallBenchmark.Contender.ASYNC_LINKED;
+import static io.workerpool.benchmark.CallBenchmark.Contender.POOLED;
+
+import io.workerpool.benchmark.CallBenchmark.Contender;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.profile.InternalProfiler;
+import org.openjdk.jmh.results.AggregationPolicy;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.ScalarResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Races {@code @PooledAsync} against {@code @Async}. A row is {@code way:full|bare:callers:workers:queue}. */
+public final class CallRace {
+
+    private static final List<String> ROWS = List.of(
+            "call:full:1:16:1024",
+            "call:full:4:16:1024",
+            "call:bare:1:16:1024",
+            "call:bare:4:16:1024",
+            "join:full:1:16:1024",
+            "keyed:full:4:16:1024",
+            "bean:full:4:16:1024",
+            "call:full:3:200:50000");
+
+    private CallRace() {}
+
+    static void run(List<String> rows) throws RunnerException {
+        System.out.println(
+                "| row | `@PooledAsync` | `@Async`, array | `@Async`, linked | CPU ns, ours | CPU ns, best peer | ratio |");
+        System.out.println("|---|---|---|---|---|---|---|");
+        for (String row : rows.isEmpty() ? ROWS : rows) {
+            Samples<Contender> speed = new Samples<>();
+            Samples<Contender> cpu = new Samples<>();
+            for (int fork = 0; fork < Samples.FORKS; fork++) {
+                for (Contender contender : Contender.values()) {
+                    RunResult result = fork(row.split(":", -1), contender);
+                    speed.add(contender, result.getPrimaryResult().getScore());
+                    cpu.add(contender, result.getSecondaryResults().get("cpu").getScore());
+                }
+            }
+            Contender peer = speed.median(ASYNC_ARRAY) > speed.median(ASYNC_LINKED) ? ASYNC_ARRAY : ASYNC_LINKED;
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %,.0f | %,.0f | %,.0f | %,.0f | %,.0f | %.2fx |%n",
+                    row,
+                    speed.median(POOLED),
+                    speed.median(ASYNC_ARRAY),
+                    speed.median(ASYNC_LINKED),
+                    cpu.median(POOLED),
+                    cpu.median(peer),
+                    speed.median(POOLED) / speed.median(peer));
+        }
+    }
+
+    private static RunResult fork(String[] row, Contender contender) throws RunnerException {
+        return new Runner(new OptionsBuilder()
+                        .include(CallBenchmark.class.getName() + "." + row[0])
+                        .param("contender", contender.name())
+                        .param("full", Boolean.toString(row[1].equals("full")))
+                        .threads(Integer.parseInt(row[2]))
+                        .param("workers", row[3])
+                        .param("queue", row[4])
+                        .forks(1)
+                        .warmupIterations(1)
+                        .warmupTime(TimeValue.milliseconds(Integer.getInteger("warmup", 2000)))
+                        .measurementIterations(1)
+                        .measurementTime(TimeValue.milliseconds(700))
+                        .timeUnit(TimeUnit.MILLISECONDS)
+                        .addProfiler(Cpu.class.getName())
+                        .jvmArgsPrepend(
+                                "-Xms256m",
+                                "-Xmx256m",
+                                "-XX:+AlwaysPreTouch",
+                                "-Djmh.shutdownTimeout=0",
+                                "-Djmh.shutdownTimeout.step=0")
+                        .verbosity(VerboseMode.SILENT)
+                        .shouldFailOnError(true)
+                        .build())
+                .runSingle();
+    }
+
+    /** The whole process's CPU time for each call. */
+    public static final class Cpu implements InternalProfiler {
+
+        private long before;
+
+        @Override
+        public String getDescription() {
+            return "CPU time";
+        }
+
+        @Override
+        public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
+            before = used();
+        }
+
+        @Override
+        public List<ScalarResult> afterIteration(
+                BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+            double perCall = (double) (used() - before) / result.getMetadata().getAllOps();
+            return List.of(new ScalarResult("cpu", perCall, "ns", AggregationPolicy.AVG));
+        }
+
+        private static long used() {
+            return ProcessHandle.current()
+                    .info()
+                    .totalCpuDuration()
+                    .orElseThrow()
+                    .toNanos();
+        }
+    }
+}
