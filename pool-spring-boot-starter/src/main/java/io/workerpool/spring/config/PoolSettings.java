@@ -49,7 +49,7 @@ public record PoolSettings(
     /**
      * The keys under {@code retry}. A delay that is not set gives way to the one that is.
      *
-     * @param attempts Most attempts in all. The default is 1, which means no retry.
+     * @param attempts Most attempts in all. The default is 1, which means no retry, or 10 for durable calls.
      * @param delay The first delay, which then doubles. The default is 1s, or max-delay if shorter.
      * @param maxDelay The longest delay. The default is 1m, or delay if longer.
      */

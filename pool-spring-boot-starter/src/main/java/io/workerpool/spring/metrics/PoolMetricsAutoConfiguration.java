@@ -13,7 +13,9 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Role;
 
 /** Gives every pool its meters, as a binder that Boot applies to the application's registries. */
-@AutoConfiguration(after = PoolAutoConfiguration.class)
+@AutoConfiguration(
+        after = PoolAutoConfiguration.class,
+        afterName = "io.workerpool.spring.durable.PoolDurableAutoConfiguration")
 @ConditionalOnClass(MeterBinder.class)
 @ConditionalOnBean(Pools.class)
 public final class PoolMetricsAutoConfiguration {
@@ -28,6 +30,7 @@ public final class PoolMetricsAutoConfiguration {
     }
 
     @Bean
+    @ConditionalOnBean(StoredCalls.class)
     static DurableMeters workerPoolDurableMeters(ObjectProvider<StoredCalls> stores) {
         return new DurableMeters(stores);
     }
