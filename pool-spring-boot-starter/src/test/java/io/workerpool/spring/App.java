@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.workerpool.spring.advice.PooledAsyncAutoConfiguration;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import io.workerpool.spring.context.PoolContextAutoConfiguration;
+import io.workerpool.spring.durable.PoolDurableAutoConfiguration;
 import io.workerpool.spring.metrics.PoolMetricsAutoConfiguration;
 import io.workerpool.spring.reactor.PoolReactorAutoConfiguration;
 import io.workerpool.spring.transaction.PoolTransactionAutoConfiguration;
@@ -44,9 +45,13 @@ final class App {
     })
     static class StarterOnly {}
 
-    // Boot 3 would set up web security and tracing on seeing libraries that the tests set up themselves.
+    @ImportAutoConfiguration(PoolDurableAutoConfiguration.class)
+    static class Durable {}
+
+    // Boot 3 would set up JPA, web security and tracing on seeing libraries that the tests set up themselves.
     @EnableAutoConfiguration(
             excludeName = {
+                "org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration",
                 "org.springframework.boot.autoconfigure.security.servlet.SecurityAutoConfiguration",
                 "org.springframework.boot.autoconfigure.security.reactive.ReactiveSecurityAutoConfiguration",
                 "org.springframework.boot.actuate.autoconfigure.security.servlet.ManagementWebSecurityAutoConfiguration",
@@ -78,6 +83,11 @@ final class App {
     /** With durable calls, Boot's data source and its transaction manager, for the database at that JDBC URL. */
     static App onDatabase(String url, Class<?>... beans) {
         return fullyConfigured(beans).with("spring.datasource.url=" + url);
+    }
+
+    /** With durable calls and no more of Boot, which is quicker. The test brings the data source. */
+    static App durable(Class<?>... beans) {
+        return of(beans).and(Durable.class);
     }
 
     static App fullyConfigured(Class<?>... beans) {

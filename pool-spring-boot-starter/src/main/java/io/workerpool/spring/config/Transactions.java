@@ -29,6 +29,9 @@ public interface Transactions {
      */
     void whenCommitted(Consumer<Boolean> listener);
 
+    /** Returns false if the thread may be in transactions of several managers, of which only the last is announced. */
+    boolean isTheOnlyOne();
+
     /** Returns whether the thread is in a transaction whose end is still to be announced. */
     boolean isActive();
 

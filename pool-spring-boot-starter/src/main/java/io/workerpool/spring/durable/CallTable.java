@@ -32,17 +32,20 @@ final class CallTable {
         this.database = database;
     }
 
-    int insert(Connection connection, String name, byte[] payload) throws SQLException {
+    /** Returns the new row's id. */
+    String insert(Connection connection, String name, byte[] payload) throws SQLException {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
-        return database.update(
+        String id = newId(now);
+        database.update(
                 connection,
                 "insert into pool_calls (task_instance, task_name, task_data, execution_time, picked, version)"
                         + " values (?, ?, ?, ?, ?, 1)",
-                newId(now),
+                id,
                 name,
                 payload,
                 now,
                 false);
+        return id;
     }
 
     /** Whoever has claimed one of them since has no more to do, so the version does not matter. */

@@ -5,11 +5,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.dao.DataAccessException;
 
 /** Stores a call so that it stands or falls with the caller's transaction. */
 final class CallWriter {
 
     private static final Log LOG = LogFactory.getLog("io.workerpool");
+
+    private record Row(String id, Connection connection, boolean isCommitted) {}
 
     private final Database database;
     private final CallTable table;
@@ -34,30 +37,35 @@ final class CallWriter {
     }
 
     private void join(String name, byte[] payload, Runnable committed) {
-        Connection joined = database.inCallersTransaction(connection -> {
-            // Spring also holds connections for a transaction that they are no part of.
-            if (connection.getAutoCommit()) {
-                throw outsideTheTransaction(name);
-            }
-            table.insert(connection, name, payload);
-            return connection;
-        });
-        if (transactions.isActive()) {
+        Row row = database.inCallersTransaction(
+                connection -> new Row(table.insert(connection, name, payload), connection, connection.getAutoCommit()));
+        // Hibernate has switched auto-commit back on by the time of an afterCommit callback.
+        if (row.isCommitted) {
+            committed.run();
+        } else if (transactions.isActive()) {
             transactions.whenCommitted(late -> {
                 if (late) {
-                    commitAgain(name, joined);
+                    commitLate(row, name, payload);
                 }
                 committed.run();
             });
         }
     }
 
-    /** The row went into a new transaction on the old connection, which nobody else will commit. */
-    private static void commitAgain(String name, Connection connection) {
+    /** A call from an afterCommit callback went into a new transaction on the old connection, which nobody commits. */
+    private void commitLate(Row row, String name, byte[] payload) {
         try {
-            connection.commit();
-        } catch (SQLException failure) {
-            LOG.error("A durable call '" + name + "', made in an afterCommit callback, could not be stored", failure);
+            if (transactions.isTheOnlyOne()) {
+                row.connection.commit();
+            } else {
+                // The connection may be that of an enclosing transaction, whose work must stay uncommitted.
+                database.commit(connection -> table.insert(connection, name, payload));
+                database.update(row.connection, "delete from pool_calls where task_instance = ?", row.id);
+            }
+        } catch (SQLException | DataAccessException failure) {
+            LOG.error(
+                    "A durable call '" + name + "', made in an afterCommit callback, may not have been stored",
+                    failure);
         }
     }
 

@@ -1,13 +1,17 @@
 package io.workerpool.spring.transaction;
 
-import static org.springframework.transaction.support.TransactionSynchronizationManager.hasResource;
+import static org.springframework.transaction.support.TransactionSynchronizationManager.getResource;
+import static org.springframework.transaction.support.TransactionSynchronizationManager.getResourceMap;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 
 import io.workerpool.spring.config.Transactions;
+import java.lang.reflect.Method;
 import java.util.function.Consumer;
+import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.util.ReflectionUtils;
 
 /** The calling thread's transaction, as Spring's synchronization manager knows it. */
 final class SpringTransactions implements Transactions {
@@ -21,11 +25,36 @@ final class SpringTransactions implements Transactions {
     @Override
     public Part partOf(Object resource) {
         if (isActive()) {
-            return hasResource(resource) ? Part.INSIDE : Part.OUTSIDE;
+            return covers(resource) ? Part.INSIDE : Part.OUTSIDE;
         }
         // A manager whose synchronization is switched off shows its transaction only by the resource.
-        boolean unannounced = !isActualTransactionActive() && !isSynchronizationActive() && hasResource(resource);
+        boolean unannounced = !isActualTransactionActive() && !isSynchronizationActive() && covers(resource);
         return unannounced ? Part.INSIDE : Part.NONE;
+    }
+
+    @Override
+    public boolean isTheOnlyOne() {
+        return getResourceMap().values().stream()
+                        .filter(bound ->
+                                bound instanceof ResourceHolderSupport holder && holder.isSynchronizedWithTransaction())
+                        .count()
+                <= 1;
+    }
+
+    /**
+     * Spring also binds a connection that is merely used during a transaction on something else, and never commits it.
+     * Only a protected method tells that from a JDBC transaction's own. JPA's is the one that is not synchronized.
+     */
+    private static boolean covers(Object resource) {
+        if (!(getResource(resource) instanceof ResourceHolderSupport holder)) {
+            return false;
+        }
+        Method isBegun = ReflectionUtils.findMethod(holder.getClass(), "isTransactionActive");
+        if (isBegun == null || !holder.isSynchronizedWithTransaction()) {
+            return !holder.isSynchronizedWithTransaction();
+        }
+        ReflectionUtils.makeAccessible(isBegun);
+        return Boolean.TRUE.equals(ReflectionUtils.invokeMethod(isBegun, holder));
     }
 
     @Override
