@@ -23,7 +23,6 @@ import org.springframework.aop.framework.AdvisedSupport;
 import org.springframework.aop.framework.ReflectiveMethodInvocation;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.core.GenericTypeResolver;
 
 /** A durable method. A stored call has no invocation to go on with, so this begins one just after the hand-over. */
 final class BeanMethod implements DurableMethod {
@@ -45,9 +44,7 @@ final class BeanMethod implements DurableMethod {
         this.method = pooled.method();
         this.route = route;
         this.beans = beans;
-        this.parameterTypes = Stream.of(method.getGenericParameterTypes())
-                .map(type -> GenericTypeResolver.resolveType(type, pooled.beanClass()))
-                .toList();
+        this.parameterTypes = DeclaredTypes.of(pooled);
         this.tracer = beans.getBeanProvider(CallTracer.class).getIfAvailable(() -> CallTracer.NONE);
         this.failures =
                 new MethodFailures(pooled, route.pool().name(), beans.getBeanProvider(PooledFailureHandler.class));

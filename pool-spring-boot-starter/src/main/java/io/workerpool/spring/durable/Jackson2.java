@@ -16,6 +16,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Type;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson 2, set up to write and read the same as the other version. */
@@ -29,6 +31,7 @@ final class Jackson2 implements Json {
                     .build())
             .findAndAddModules()
             .addModule(new SimpleModule()
+                    .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                     .addDeserializer(Class.class, new NoClass())
                     .addKeyDeserializer(Class.class, new NoClassKey()))
             .polymorphicTypeValidator(BasicPolymorphicTypeValidator.builder().build())

@@ -2,6 +2,8 @@ package io.workerpool.spring.durable;
 
 import java.io.OutputStream;
 import java.lang.reflect.Type;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -32,6 +34,7 @@ final class Jackson3 implements Json {
                     .build())
             .findAndAddModules()
             .addModule(new SimpleModule()
+                    .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                     .addDeserializer(Class.class, new NoClass())
                     .addKeyDeserializer(Class.class, new NoClassKey()))
             .polymorphicTypeValidator(BasicPolymorphicTypeValidator.builder().build())

@@ -24,31 +24,61 @@ final class Payloads {
         this.limit = limit;
     }
 
-    /** Reads the result back, so that a call that could never run is refused while its caller can still act. */
+    /** Reads the result back, so that a call that could not run as it was made is refused while its caller can act. */
     byte[] write(DurableMethod method, @Nullable Object[] arguments) {
         Limited out = new Limited();
+        String change;
         try {
-            out.write(OPENING);
-            for (int position = 0; position < arguments.length; position++) {
-                if (position > 0) {
-                    out.write(',');
-                }
-                json.write(arguments[position], method.parameterTypes().get(position), out);
-            }
-            out.write(']');
-            out.write('}');
+            writeTo(out, method, arguments);
             byte[] payload = out.bytes.toByteArray();
-            read(method, payload);
-            return payload;
+            change = firstChange(arguments, read(method, payload));
+            if (change == null) {
+                return payload;
+            }
+        } catch (Credentials.Found found) {
+            throw refusal(
+                    method, "a " + found.getMessage() + " may hold credentials. Pass the user's name instead", null);
         } catch (IOException | RuntimeException failure) {
-            throw new IllegalArgumentException(
-                    "The durable call '" + method.storedName() + "' was not stored: its arguments "
-                            + (out.full
-                                    ? "take more than the " + limit
-                                            + " bytes of pool.durable.max-payload. Pass a reference instead"
-                                    : "cannot be written as JSON and read back by their declared types"),
+            throw refusal(
+                    method,
+                    out.full
+                            ? "its arguments take more than the " + limit
+                                    + " bytes of pool.durable.max-payload. Pass a reference instead"
+                            : "its arguments cannot be written as JSON and read back by their declared types",
                     failure);
         }
+        throw refusal(
+                method,
+                change + ". Declare the exact type, and let Jackson see each field or mark it transient or @JsonIgnore",
+                null);
+    }
+
+    private void writeTo(OutputStream out, DurableMethod method, @Nullable Object[] arguments) throws IOException {
+        out.write(OPENING);
+        for (int position = 0; position < arguments.length; position++) {
+            if (position > 0) {
+                out.write(',');
+            }
+            Credentials.refuse(arguments[position]);
+            json.write(arguments[position], method.parameterTypes().get(position), out);
+        }
+        out.write(']');
+        out.write('}');
+    }
+
+    private static @Nullable String firstChange(@Nullable Object[] arguments, @Nullable Object[] copies) {
+        for (int position = 0; position < arguments.length; position++) {
+            String difference = Likeness.difference(arguments[position], copies[position]);
+            if (difference != null) {
+                return "argument " + (position + 1) + " would change on its way through JSON: " + difference;
+            }
+        }
+        return null;
+    }
+
+    private static IllegalArgumentException refusal(DurableMethod method, String reason, @Nullable Exception cause) {
+        return new IllegalArgumentException(
+                "The durable call '" + method.storedName() + "' was not stored: " + reason, cause);
     }
 
     @Nullable
