@@ -7,13 +7,14 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
 import org.springframework.boot.origin.PropertySourceOrigin;
 
-/** One key under {@code pool.defaults} or {@code pool.instances}, as the user wrote it. */
+/** One key under {@code pool.defaults}, {@code pool.instances} or {@code pool.durable}, as the user wrote it. */
 record Entry(ConfigurationProperty property) {
 
     static final ConfigurationPropertyName DEFAULTS = ConfigurationPropertyName.of("pool.defaults");
     static final ConfigurationPropertyName INSTANCES = ConfigurationPropertyName.of("pool.instances");
+    static final ConfigurationPropertyName DURABLE = ConfigurationPropertyName.of("pool.durable");
 
-    static boolean isOurs(ConfigurationPropertyName name) {
+    static boolean isOfAPool(ConfigurationPropertyName name) {
         return DEFAULTS.isAncestorOf(name) || INSTANCES.isAncestorOf(name);
     }
 
@@ -31,7 +32,7 @@ record Entry(ConfigurationProperty property) {
         return !isVariable() && property.getName().isNumericIndex(INSTANCES.getNumberOfElements());
     }
 
-    /** Returns the key's parts after {@code pool.defaults} or {@code pool.instances}. */
+    /** Returns the key's parts after the first two. */
     List<String> words() {
         ConfigurationPropertyName name = property.getName();
         return IntStream.range(INSTANCES.getNumberOfElements(), name.getNumberOfElements())

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
@@ -28,11 +29,22 @@ final class SettingSources {
         for (ConfigurationPropertySource properties : ConfigurationPropertySources.get(environment)) {
             refuseValueAt(Entry.DEFAULTS, properties);
             refuseValueAt(Entry.INSTANCES, properties);
-            List<Entry> entries = Stream.concat(listed(properties), dottedVariables(properties))
-                    .map(Entry::new)
-                    .toList();
+            List<Entry> entries = entriesOf(properties, Entry::isOfAPool).toList();
             sources.add(new Source(properties, entries));
         }
+    }
+
+    /** Returns the entries under {@code prefix}, strongest first. A source that cannot list is asked for the keys. */
+    static List<Entry> entriesUnder(ConfigurationPropertyName prefix, List<String> keys, Environment environment) {
+        List<Entry> entries = new ArrayList<>();
+        for (ConfigurationPropertySource properties : ConfigurationPropertySources.get(environment)) {
+            entriesOf(properties, prefix::isAncestorOf).forEach(entries::add);
+            keys.stream()
+                    .map(key -> properties.getConfigurationProperty(prefix.append(key)))
+                    .filter(Objects::nonNull)
+                    .forEach(property -> entries.add(new Entry(property)));
+        }
+        return entries;
     }
 
     /** Returns the entries, those of the strongest source first. */
@@ -66,12 +78,21 @@ final class SettingSources {
         return winners;
     }
 
-    private static Stream<ConfigurationProperty> listed(ConfigurationPropertySource properties) {
+    private static Stream<Entry> entriesOf(
+            ConfigurationPropertySource properties, Predicate<ConfigurationPropertyName> wanted) {
+        return Stream.concat(
+                        listed(properties, wanted),
+                        dottedVariables(properties).filter(property -> wanted.test(property.getName())))
+                .map(Entry::new);
+    }
+
+    private static Stream<ConfigurationProperty> listed(
+            ConfigurationPropertySource properties, Predicate<ConfigurationPropertyName> wanted) {
         if (!(properties instanceof IterableConfigurationPropertySource names)) {
             return Stream.empty();
         }
         return names.stream()
-                .filter(Entry::isOurs)
+                .filter(wanted)
                 .map(properties::getConfigurationProperty)
                 .filter(Objects::nonNull);
     }
@@ -85,8 +106,7 @@ final class SettingSources {
                 .map(variable -> new ConfigurationProperty(
                         ConfigurationPropertyName.adapt(variable.getKey(), '.'),
                         variable.getValue(),
-                        PropertySourceOrigin.get(variables, variable.getKey())))
-                .filter(property -> Entry.isOurs(property.getName()));
+                        PropertySourceOrigin.get(variables, variable.getKey())));
     }
 
     private static void refuseValueAt(ConfigurationPropertyName name, ConfigurationPropertySource properties) {

@@ -27,7 +27,7 @@ final class Schema {
     private Schema() {}
 
     static void prepare(Database database, boolean mayCreate) {
-        String script = FOLDER + (database.kind == Database.Kind.HSQLDB ? "hsqldb.sql" : "postgresql.sql");
+        String script = FOLDER + (database.kind == Database.Kind.POSTGRESQL ? "postgresql.sql" : "hsqldb.sql");
         DataAccessException missing = probe(database);
         if (missing != null && mayCreate && database.kind != Database.Kind.OTHER) {
             missing = create(database, script);
@@ -94,9 +94,18 @@ final class Schema {
                 "select property_value from information_schema.system_properties where property_name = 'hsqldb.write_delay'",
                 (row, number) -> row.getString(1));
         boolean inMemory =
-                database.commit(connection -> connection.getMetaData().getURL().contains(":mem:"));
+                database.commit(connection -> connection.getMetaData().getURL().startsWith("jdbc:hsqldb:mem:"));
         if (delayed.contains("true") && !inMemory) {
-            database.commit(connection -> database.update(connection, "set files write delay false"));
+            try {
+                database.commit(connection -> database.update(connection, "set files write delay false"));
+            } catch (DataAccessException refused) {
+                PoolSetupException mistake = new PoolSetupException(
+                        "HSQLDB delays its writes, so a crash would lose stored calls, and this user cannot change that: "
+                                + refused.getMostSpecificCause().getMessage(),
+                        "Run SET FILES WRITE DELAY FALSE once as an administrator.");
+                mistake.initCause(refused);
+                throw mistake;
+            }
             LOG.info("Switched off HSQLDB's write delay, so that a stored call survives a crash");
         }
     }

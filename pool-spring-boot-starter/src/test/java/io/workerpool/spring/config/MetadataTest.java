@@ -23,6 +23,10 @@ class MetadataTest {
         List<String> expected = keysAndTypes(PoolSettings.class, "");
         assertThat(expected).hasSameSizeAs(Setting.values());
         expected.add("pool.instances java.util.Map<java.lang.String," + PoolSettings.class.getName() + ">");
+        expected.add("pool.durable.create-table java.lang.Boolean");
+        expected.add("pool.durable.max-payload org.springframework.util.unit.DataSize");
+        expected.add("pool.durable.poll-interval java.time.Duration");
+        expected.add("pool.durable.heartbeat java.time.Duration");
         expected.add("management.endpoint.pools.access " + Access.class.getName());
 
         assertThat(properties())
