@@ -33,6 +33,9 @@ final class Claim implements Task, NamedTask {
 
     private static final int CAUSES_KEPT = 5;
 
+    /** Keeps a retry well short of {@link CallTable#NEVER}, and of the last time that a database can hold. */
+    private static final Duration LONGEST_DELAY = Duration.ofDays(36_500);
+
     private enum State {
         WAITING,
         STARTED,
@@ -42,7 +45,6 @@ final class Claim implements Task, NamedTask {
     final Execution row;
 
     private final DurableMethod method;
-    private final DurableMethod.Attempt attempt;
     private final Payloads payloads;
     private final BiConsumer<Claim, Settlement> whenSettled;
     private final long claimedAt = System.nanoTime();
@@ -59,8 +61,8 @@ final class Claim implements Task, NamedTask {
     private @Nullable Throwable poolsVerdict;
     private boolean interrupted;
 
-    /** db-scheduler's run of the row. It keeps the heartbeat going for as long as it lasts, and calls invoke(). */
-    private Runnable underHeartbeat = () -> {};
+    /** Set before the pool has the task, which publishes it to the worker. */
+    private DurableMethod.@Nullable Attempt traced;
 
     /** Volatile: pairs with the state; either withdraw() finds the future, or submit() finds the claim withdrawn. */
     private volatile @Nullable Future<?> future;
@@ -68,27 +70,28 @@ final class Claim implements Task, NamedTask {
     Claim(Execution row, DurableMethod method, Payloads payloads, BiConsumer<Claim, Settlement> whenSettled) {
         this.row = row;
         this.method = method;
-        this.attempt = method.startWaiting(attempt());
         this.payloads = payloads;
         this.whenSettled = whenSettled;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback is the end of the line.
-    void submit(Runnable execution) {
-        underHeartbeat = execution;
+    void submit() {
+        CompletableFuture<?> submitted;
         try {
+            traced = method.startWaiting(attempt());
             // The store has its own retries, and a row that waits too long is handed back instead of failed.
-            CompletableFuture<?> submitted = method.view()
+            submitted = method.view()
                     .withRetry(Retry.attempts(1))
                     .withQueueTimeout(Duration.ZERO)
                     .submitTask(this);
-            future = submitted;
-            submitted.whenComplete((nothing, failure) -> poolIsDone(failure));
-            if (state.get() == State.WITHDRAWN) {
-                submitted.cancel(false);
-            }
-        } catch (RuntimeException refusal) {
+        } catch (Throwable refusal) {
             poolIsDone(refusal);
+            return;
+        }
+        future = submitted;
+        submitted.whenComplete((nothing, failure) -> poolIsDone(failure));
+        if (state.get() == State.WITHDRAWN) {
+            submitted.cancel(false);
         }
     }
 
@@ -119,27 +122,18 @@ final class Claim implements Task, NamedTask {
             return;
         }
         try {
-            underHeartbeat.run();
-        } finally {
-            finishOne();
-        }
-        if (thrown != null) {
-            ReflectionUtils.rethrowException(thrown);
-        }
-    }
-
-    void invoke() {
-        if (state.get() != State.STARTED) {
-            return;
-        }
-        try {
             @Nullable Object[] read = payloads.read(method, (byte[]) row.taskInstance.getData());
             arguments = read;
-            new DurableCall(row.getId(), attempt()).run(() -> attempt.run(read));
+            new DurableCall(row.getId(), attempt())
+                    .run(() -> requireNonNull(traced).run(read));
         } catch (Throwable failure) {
             thrown = failure;
         }
         interrupted = Thread.currentThread().isInterrupted();
+        finishOne();
+        if (thrown != null) {
+            ReflectionUtils.rethrowException(thrown);
+        }
     }
 
     private void poolIsDone(@Nullable Throwable failure) {
@@ -149,8 +143,6 @@ final class Claim implements Task, NamedTask {
             finishOne();
             return;
         }
-        // db-scheduler counts what it has handed out until that has been run.
-        underHeartbeat.run();
         boolean notWanted = failure == null
                 || failure instanceof CancellationException
                 || failure instanceof RejectedExecutionException;
@@ -177,7 +169,8 @@ final class Claim implements Task, NamedTask {
     private Settlement failed(Throwable failure, boolean readable) {
         String call = "The durable call '" + method.storedName() + "' " + row.getId();
         if (readable && attempt() < method.retry().maxAttempts()) {
-            Instant next = Instant.now().plus(method.retry().delayAfter(attempt()));
+            Duration delay = method.retry().delayAfter(attempt());
+            Instant next = Instant.now().plus(delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY);
             quietly(() ->
                     LOG.warn(call + " failed in attempt " + attempt() + ", and is due again at " + next, failure));
             return new Settlement.Failed(row, next, describe(failure));
@@ -203,7 +196,7 @@ final class Claim implements Task, NamedTask {
                     .limit(CAUSES_KEPT)
                     .map(Throwable::toString)
                     .collect(joining("\nCaused by: "));
-        } catch (RuntimeException unprintable) {
+        } catch (RuntimeException | Error unprintable) {
             return failure.getClass().getName();
         }
     }
@@ -213,7 +206,7 @@ final class Claim implements Task, NamedTask {
         Thread.interrupted();
         try {
             report.run();
-        } catch (RuntimeException unprintable) {
+        } catch (RuntimeException | Error unprintable) {
             LOG.error("Could not report a durable call's failure: "
                     + unprintable.getClass().getName());
         }

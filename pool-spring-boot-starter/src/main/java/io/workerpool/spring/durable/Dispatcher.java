@@ -9,24 +9,21 @@ import io.workerpool.TaskInterceptor;
 import io.workerpool.spring.config.DurableMethod;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Moves rows from the table to the pools. In each round, one thread first writes the outcomes so far and then claims
@@ -50,12 +47,16 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     private final DurableSettings settings;
     private final Settlements settlements;
     private final ScheduledThreadPoolExecutor housekeeper =
-            new ScheduledThreadPoolExecutor(3, new CustomizableThreadFactory("pool-durable-heartbeat-"));
+            new ScheduledThreadPoolExecutor(3, threads("pool-durable-heartbeat-"));
     private final Engine engine;
 
     private final Map<String, Line> lines = new ConcurrentHashMap<>();
     private final Map<Pool, Feed> feeds = new ConcurrentHashMap<>();
-    private final Map<Execution, Claim> unexecuted = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    /** What stops the heartbeat of each row that is ours: from its claim until its settlement is written. */
+    private final Map<Execution, Runnable> held = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    private final AtomicBoolean pollIsDue = new AtomicBoolean();
     private final AtomicBoolean lookingSoon = new AtomicBoolean();
 
     /** Volatile: pairs with submit(); either that sees the stop, or the stop sees its claim. */
@@ -65,8 +66,6 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     private volatile @Nullable Thread claimer;
 
     // Of the claiming thread.
-    private final Queue<Claim> unsubmitted = new ArrayDeque<>();
-    private long lastPoll = System.nanoTime();
     private boolean databaseIsAway;
 
     Dispatcher(Database database, CallTable table, Payloads payloads, DurableSettings settings) {
@@ -74,11 +73,10 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
         this.table = table;
         this.payloads = payloads;
         this.settings = settings;
-        this.settlements = new Settlements(table, this::expectAgain);
+        this.settlements = new Settlements(table, this::written);
         housekeeper.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         housekeeper.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
-        ExecutorService claimingThread =
-                Executors.newSingleThreadExecutor(new CustomizableThreadFactory("pool-durable-"));
+        ExecutorService claimingThread = Executors.newSingleThreadExecutor(threads("pool-durable-"));
         this.engine = Engine.of(this, database, settings, claimingThread, housekeeper);
     }
 
@@ -102,18 +100,22 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The polls end with the housekeeper.
     synchronized void startClaiming() {
         claiming = true;
         if (!engine.getSchedulerState().isStarted()) {
             engine.start();
+            // db-scheduler's own interval starts again at each wake-up.
+            long interval = settings.pollInterval().toNanos();
+            housekeeper.scheduleWithFixedDelay(this::poll, interval, interval, TimeUnit.NANOSECONDS);
         }
-        engine.triggerCheckForDueExecutions();
+        poll();
     }
 
     /** Hands back what has not started. The rest keeps its heartbeat until it ends. */
     void stopClaiming() {
         claiming = false;
-        feeds.values().forEach(feed -> feed.withdrawWaiting(0));
+        feeds.values().forEach(Feed::withdrawWaiting);
     }
 
     /** Called once the pools have closed. */
@@ -122,25 +124,23 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
         engine.stop();
         try {
             settlements.write();
-        } catch (DataAccessException away) {
+        } catch (RuntimeException away) {
             LOG.warn("Could not record how the last durable calls ended, so they will run again", away);
         }
     }
 
     @Override
-    public List<Execution> claim() {
+    public void runRound() {
         claimer = Thread.currentThread();
-        // A claim that waits has no heartbeat. Two intervals, and one more to its first beat, are well short of dead.
         feeds.values()
-                .forEach(feed -> feed.withdrawWaiting(2 * settings.heartbeat().toNanos()));
-        if (System.nanoTime() - lastPoll >= settings.pollInterval().toNanos()) {
-            lastPoll = System.nanoTime();
+                .forEach(feed -> feed.withdrawIfStalled(settings.heartbeat().multipliedBy(2)));
+        if (pollIsDue.getAndSet(false)) {
             lines.values().forEach(Line::poll);
         }
         try {
             settlements.write();
             if (claiming) {
-                feeds.values().forEach(feed -> feed.claim(unsubmitted::add));
+                feeds.values().forEach(feed -> feed.claim(this::submit));
             }
             if (databaseIsAway) {
                 LOG.info("Durable calls have their database again");
@@ -155,27 +155,21 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
         if (claiming && !databaseIsAway && feeds.values().stream().anyMatch(Feed::isHeldBack)) {
             lookSoon();
         }
-        return unsubmitted.stream().map(claim -> claim.row).toList();
     }
 
-    @Override
-    public void submit(Runnable execution) {
-        Claim claim = unsubmitted.remove();
-        unexecuted.put(claim.row, claim);
+    private void submit(Claim claim) {
+        held.put(claim.row, engine.keepAlive(claim.row));
         if (!claiming) {
             claim.withdraw();
         }
-        claim.submit(execution);
+        claim.submit();
     }
 
     @Override
-    public void invoke(Execution row) {
-        requireNonNull(unexecuted.remove(row)).invoke();
-    }
-
-    @Override
-    public boolean knows(String name) {
-        return lines.containsKey(name);
+    public boolean mayRevive(Execution row) {
+        return lines.containsKey(row.getTaskName())
+                && engine.getCurrentlyExecuting().stream()
+                        .noneMatch(ours -> ours.getExecution().getId().equals(row.getId()));
     }
 
     @Override
@@ -185,6 +179,10 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
         boolean givenUp = row.consecutiveFailures + 1 >= Math.max(attempts, FEWEST_CRASHES);
         table.recordFailure(
                 row, givenUp ? CallTable.NEVER : row.executionTime, "Its instance stopped answering: " + row.pickedBy);
+        if (givenUp) {
+            LOG.error("The durable call '" + row.getTaskName() + "' " + row.getId()
+                    + " lost its instance in its last attempt, and is kept as failed");
+        }
         announce(row.getTaskName());
     }
 
@@ -199,6 +197,11 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
         return Thread.currentThread() != claimer;
     }
 
+    private void poll() {
+        pollIsDue.set(true);
+        engine.triggerCheckForDueExecutions();
+    }
+
     private void settle(Settlement settlement) {
         settlements.add(settlement);
         engine.triggerCheckForDueExecutions();
@@ -206,7 +209,8 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
 
     /** A row that was handed back is left to the next poll, which gives other instances their chance. */
     @SuppressWarnings("FutureReturnValueIgnored") // A poll makes up for an alarm that fails.
-    private void expectAgain(Settlement settlement) {
+    private void written(Settlement settlement) {
+        requireNonNull(held.remove(settlement.row())).run();
         if (settlement instanceof Settlement.Failed failed) {
             Duration delay = Duration.between(Instant.now(), failed.next());
             if (delay.compareTo(settings.pollInterval().multipliedBy(POLLS_WORTH_AN_ALARM)) < 0) {
@@ -214,6 +218,17 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
                 housekeeper.schedule(() -> announce(name), delay.toMillis() + 1, TimeUnit.MILLISECONDS);
             }
         }
+    }
+
+    /** They inherit no thread locals, which would otherwise travel on as the context of every call. */
+    private static ThreadFactory threads(String prefix) {
+        AtomicInteger count = new AtomicInteger();
+        return work -> {
+            Thread thread = new Thread(null, work, prefix + count.incrementAndGet(), 0, false);
+            // An application that only runs stored calls has nothing else to keep it alive.
+            thread.setDaemon(false);
+            return thread;
+        };
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A poll makes up for an alarm that fails.

@@ -1,5 +1,7 @@
 package io.workerpool.spring.durable;
 
+import com.github.kagkarlsson.scheduler.CurrentlyExecuting;
+import com.github.kagkarlsson.scheduler.HeartbeatConfig;
 import com.github.kagkarlsson.scheduler.PollingStrategyConfig;
 import com.github.kagkarlsson.scheduler.Resolvable;
 import com.github.kagkarlsson.scheduler.Scheduler;
@@ -19,15 +21,15 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.task.support.ExecutorServiceAdapter;
 
 /**
  * db-scheduler, which polls, claims, keeps heartbeats and finds dead rows. Its builder fixes how many rows it claims,
- * so this uses the constructor for subclasses, and lets the {@link Client} say that round by round.
+ * and gives a row a heartbeat only while it runs. So this uses the constructor for subclasses, and lets the {@link
+ * Client} say how many rows it wants, round by round, and for how long it holds each.
  */
 final class Engine extends Scheduler {
 
@@ -39,20 +41,18 @@ final class Engine extends Scheduler {
     /** The parts of the work that depend on pools. */
     interface Client {
 
-        /** Claims rows through {@link Rows}. Each then comes to {@link #submit}, in order and on the same thread. */
-        List<Execution> claim();
+        /** Claims rows through {@link Rows}. Called on one thread, after each wake-up. */
+        void runRound();
 
-        /** Has the next claimed row's execution run, exactly once. It calls {@link #invoke}. */
-        void submit(Runnable execution);
-
-        void invoke(Execution row);
-
-        boolean knows(String name);
+        /** Tells whether the row is of a method that this instance has, and is not one that it holds itself. */
+        boolean mayRevive(Execution row);
 
         void revive(Execution row);
     }
 
     final Rows rows;
+
+    private final HeartbeatConfig heartbeats;
 
     private Engine(Rows rows, DurableSettings settings, ExecutorService claimer, ScheduledExecutorService housekeeper) {
         super(
@@ -60,17 +60,9 @@ final class Engine extends Scheduler {
                 rows,
                 rows,
                 rows.resolver,
-                Integer.MAX_VALUE,
-                new ExecutorServiceAdapter(rows.client::submit) {
-                    // The pools are closed by their owner, before this stops.
-                    @Override
-                    public void shutdown() {}
-
-                    @Override
-                    public boolean awaitTermination(long timeout, TimeUnit unit) {
-                        return true;
-                    }
-                },
+                // It is handed no rows to run, so it needs no threads for them.
+                1,
+                claimer,
                 rows.instance,
                 new Waiter(settings.pollInterval()),
                 settings.heartbeat(),
@@ -86,6 +78,8 @@ final class Engine extends Scheduler {
                 claimer,
                 housekeeper);
         this.rows = rows;
+        this.heartbeats = new HeartbeatConfig(
+                settings.heartbeat(), MISSED_HEARTBEATS, settings.heartbeat().multipliedBy(MISSED_HEARTBEATS));
     }
 
     static Engine of(
@@ -97,7 +91,14 @@ final class Engine extends Scheduler {
         // The JVM's name is its process id and its host.
         SchedulerName instance =
                 new SchedulerName.Fixed(ManagementFactory.getRuntimeMXBean().getName());
-        return new Engine(new Rows(client, database, new OneTask(client), instance), settings, claimer, housekeeper);
+        Rows rows = new Rows(client, database, new OneTask(client), instance, settings.heartbeat());
+        return new Engine(rows, settings, claimer, housekeeper);
+    }
+
+    /** Gives a claimed row a heartbeat, and returns what stops it. */
+    Runnable keepAlive(Execution row) {
+        UUID handle = executor.addCurrentlyProcessing(new CurrentlyExecuting(row, new SystemClock(), heartbeats));
+        return () -> executor.removeCurrentlyProcessing(handle);
     }
 
     /** The table, as db-scheduler sees it. */
@@ -106,8 +107,14 @@ final class Engine extends Scheduler {
         private final Client client;
         private final TaskResolver resolver;
         private final SchedulerName instance;
+        private final Duration heartbeat;
 
-        private Rows(Client client, Database database, TaskResolver resolver, SchedulerName instance) {
+        // Of the search for dead rows, which runs every two heartbeats, one at a time.
+        private Instant lastSearch = Instant.EPOCH;
+        private boolean spared;
+
+        private Rows(
+                Client client, Database database, TaskResolver resolver, SchedulerName instance, Duration heartbeat) {
             super(
                     database.dataSource,
                     true,
@@ -121,22 +128,32 @@ final class Engine extends Scheduler {
             this.client = client;
             this.resolver = resolver;
             this.instance = instance;
+            this.heartbeat = heartbeat;
         }
 
         @Override
         public List<Execution> lockAndGetDue(Instant now, int limit) {
-            return client.claim();
+            client.runRound();
+            return List.of();
         }
 
         /** {@link Line} claims in a way that the database has. */
         @Override
         public void verifySupportsLockAndFetch() {}
 
+        /**
+         * After an outage every claimed row looks dead, since nobody could write a heartbeat. So the first search after
+         * a gap finds nothing, and the living have until the next one to show themselves.
+         */
         @Override
         public List<Execution> getDeadExecutions(Instant olderThan) {
-            return super.getDeadExecutions(olderThan).stream()
-                    .filter(row -> client.knows(row.getTaskName()))
-                    .toList();
+            List<Execution> silent = super.getDeadExecutions(olderThan);
+            Instant now = Instant.now();
+            spared = !spared && now.isAfter(lastSearch.plus(heartbeat.multipliedBy(3)));
+            lastSearch = now;
+            return spared
+                    ? List.of()
+                    : silent.stream().filter(client::mayRevive).toList();
         }
     }
 
@@ -150,9 +167,7 @@ final class Engine extends Scheduler {
             task = Tasks.custom("durable", byte[].class)
                     .onDeadExecution((dead, operations) -> client.revive(dead.getExecution()))
                     .execute((instance, context) -> {
-                        client.invoke(context.getExecution());
-                        // The claiming thread writes the outcome, where no interrupt can get in its way.
-                        return (complete, operations) -> {};
+                        throw new IllegalStateException("Durable calls run on their pools");
                     });
         }
 

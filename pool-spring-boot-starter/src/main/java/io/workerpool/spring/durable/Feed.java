@@ -2,6 +2,7 @@ package io.workerpool.spring.durable;
 
 import io.workerpool.Pool;
 import io.workerpool.PoolStats;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,6 +20,9 @@ final class Feed {
     /** A call this short takes less time than claiming the next one does, so the next is claimed ahead. */
     private static final long QUICK_NANOS = 20_000_000;
 
+    /** After a claim that did not start. A pool that keeps refusing, for want of threads say, must not spin the table. */
+    private static final long REST_NANOS = 100_000_000;
+
     private final Pool pool;
     private final Payloads payloads;
     private final Consumer<Settlement> whenSettled;
@@ -27,8 +31,13 @@ final class Feed {
     private final Set<Claim> claims = ConcurrentHashMap.newKeySet();
     private final AtomicInteger quickCalls = new AtomicInteger();
 
+    /** Volatile: pairs with the read in claim(), in the round that the settlement then starts. */
+    private volatile long restUntil = System.nanoTime();
+
     // Of the claiming thread.
     private long endedLastRound;
+    private long endedLastLook;
+    private long lastMoved;
     private int firstLine;
 
     Feed(Pool pool, Payloads payloads, Consumer<Settlement> whenSettled) {
@@ -45,7 +54,9 @@ final class Feed {
     /** Claims what the pool can take, in even shares of the methods that have calls. */
     void claim(Consumer<Claim> claimed) {
         List<Line> due = new ArrayList<>(lines.stream().filter(Line::mayBeDue).toList());
-        int wanted = due.isEmpty() ? 0 : wanted();
+        // Taken in every round: calls that were quick a while ago say nothing about the pool now.
+        int quick = quickCalls.getAndSet(0);
+        int wanted = due.isEmpty() || System.nanoTime() - restUntil < 0 ? 0 : wanted(quick);
         if (wanted > 0) {
             Collections.rotate(due, firstLine++);
         }
@@ -54,6 +65,7 @@ final class Feed {
             wanted -= line.claim(Math.max(1, wanted / (due.size() - index)), row -> {
                 Claim claim = new Claim(row, line.method, payloads, this::settled);
                 claims.add(claim);
+                lastMoved = System.nanoTime();
                 claimed.accept(claim);
             });
         }
@@ -65,38 +77,56 @@ final class Feed {
                 && (lines.stream().anyMatch(Line::mayBeDue) || claims.stream().anyMatch(Claim::isWaiting));
     }
 
-    /** Hands back the claims that have waited longer than that, or all that wait if the pool is paused. */
-    void withdrawWaiting(long longestNanos) {
-        boolean paused = pool.isPaused();
-        for (Claim claim : claims) {
-            if (claim.isWaiting() && (paused || claim.ageNanos() >= longestNanos)) {
-                claim.withdraw();
-            }
+    void withdrawWaiting() {
+        claims.forEach(Claim::withdraw);
+    }
+
+    /**
+     * Hands back the claims that wait in a paused pool, or in one that has ended no task for that long. In a queue that
+     * moves a claim keeps its place, however long the queue: it would only start again at the back.
+     */
+    void withdrawIfStalled(Duration patience) {
+        if (claims.stream().noneMatch(Claim::isWaiting)) {
+            lastMoved = System.nanoTime();
+            return;
+        }
+        long ended = ended(pool.stats());
+        if (ended != endedLastLook) {
+            endedLastLook = ended;
+            lastMoved = System.nanoTime();
+        }
+        if (pool.isPaused() || System.nanoTime() - lastMoved >= patience.toNanos()) {
+            withdrawWaiting();
         }
     }
 
-    private int wanted() {
+    private int wanted(int quick) {
         if (pool.isPaused() || pool.isShutdown()) {
             return 0;
         }
         int free = pool.freePlaces();
-        if (rateLimited) {
-            return Math.min(free, MOST_AT_ONCE);
-        }
         PoolStats stats = pool.stats();
-        long ended = stats.succeeded() + stats.failed() + stats.timedOut() + stats.cancelled();
+        long ended = ended(stats);
+        boolean heldByRate = rateLimited && stats.busyWorkers() < stats.capacity();
         // One claim stands in a queue that moves, or steady in-memory work would keep stored calls out for good.
-        int inLine = free == 0 && stats.queueDepth() > 0 && ended != endedLastRound ? 1 : 0;
+        int inLine = free == 0 && !heldByRate && stats.queueDepth() > 0 && ended != endedLastRound ? 1 : 0;
         endedLastRound = ended;
-        long ahead = Math.max(inLine, Math.min(quickCalls.getAndSet(0), stats.capacity()))
+        long ahead = Math.max(inLine, rateLimited ? 0 : Math.min(quick, stats.capacity()))
                 - claims.stream().filter(Claim::isWaiting).count();
-        long room = (long) stats.capacity() + stats.queueCapacity() - (stats.accepted() - ended);
+        long room = (long) stats.capacity() + stats.queueCapacity() - (stats.accepted() - ended - stats.cancelled());
         return (int) Math.max(0, Math.min(Math.min(free + Math.max(0, ahead), room), MOST_AT_ONCE));
+    }
+
+    /** Leaves out cancelled tasks, or a claim that is handed back would look like progress. */
+    private static long ended(PoolStats stats) {
+        return stats.succeeded() + stats.failed() + stats.timedOut();
     }
 
     private void settled(Claim claim, Settlement settlement) {
         if (settlement instanceof Settlement.Succeeded && claim.ageNanos() < QUICK_NANOS) {
             quickCalls.incrementAndGet();
+        } else if (settlement instanceof Settlement.NotStarted) {
+            restUntil = System.nanoTime() + REST_NANOS;
         }
         claims.remove(claim);
         whenSettled.accept(settlement);

@@ -57,7 +57,14 @@ final class Line {
         // Only this name: left to itself, db-scheduler would also claim the rows of methods that this instance lacks.
         database.narrowDueRows(" and task_name = '" + method.storedName() + "' "
                 + (bookmark == null ? "" : "and execution_time >= '" + bookmark + "' "));
-        return database.kind == Database.Kind.POSTGRESQL ? lockAndClaim(most, claimed) : claimOneByOne(most, claimed);
+        try {
+            return database.kind == Database.Kind.POSTGRESQL
+                    ? lockAndClaim(most, claimed)
+                    : claimOneByOne(most, claimed);
+        } catch (RuntimeException | Error failure) {
+            markDue();
+            throw failure;
+        }
     }
 
     private int lockAndClaim(int most, Consumer<Execution> claimed) {
