@@ -119,6 +119,10 @@ final class App {
         return this;
     }
 
+    App withBean(String name, Object bean) {
+        return withInitializer(context -> context.getBeanFactory().registerSingleton(name, bean));
+    }
+
     App withInitializer(ApplicationContextInitializer<ConfigurableApplicationContext> initializer) {
         application.addInitializers(initializer);
         return this;

@@ -90,22 +90,17 @@ final class Schema {
 
     /** As shipped, HSQLDB confirms a commit up to half a second before it has written it. */
     private static void stopDelayingWrites(Database database) {
+        if (database.commit(connection -> connection.getMetaData().getURL().startsWith("jdbc:hsqldb:mem:"))) {
+            return;
+        }
         List<String> delayed = database.query(
                 "select property_value from information_schema.system_properties where property_name = 'hsqldb.write_delay'",
                 (row, number) -> row.getString(1));
-        boolean inMemory =
-                database.commit(connection -> connection.getMetaData().getURL().startsWith("jdbc:hsqldb:mem:"));
-        if (delayed.contains("true") && !inMemory) {
-            try {
-                database.commit(connection -> database.update(connection, "set files write delay false"));
-            } catch (DataAccessException refused) {
-                PoolSetupException mistake = new PoolSetupException(
-                        "HSQLDB delays its writes, so a crash would lose stored calls, and this user cannot change that: "
-                                + refused.getMostSpecificCause().getMessage(),
-                        "Run SET FILES WRITE DELAY FALSE once as an administrator.");
-                mistake.initCause(refused);
-                throw mistake;
-            }
+        if (delayed.isEmpty()) {
+            LOG.warn("Only an administrator can see HSQLDB's write delay. A crash can lose stored calls unless one has"
+                    + " run SET FILES WRITE DELAY FALSE");
+        } else if (delayed.contains("true")) {
+            database.commit(connection -> database.update(connection, "set files write delay false"));
             LOG.info("Switched off HSQLDB's write delay, so that a stored call survives a crash");
         }
     }
