@@ -52,3 +52,17 @@ tests:
           - exp_labels: { severity: warning, name: mail }
             exp_annotations: { summary: "Pool mail has 2 stuck task(s); the log has their stacks" }
       - { alertname: PoolTaskStuck, eval_time: 4m, exp_alerts: [] }
+
+  - name: failed calls alert once for all instances, through a missed reading, until they are dealt with
+    interval: 1m
+    input_series:
+      - { series: 'pool_durable_failed{name="mail",durable="receipt",instance="a"}', values: 0 2 2 NaN 0 0 0 0 }
+      - { series: 'pool_durable_failed{name="mail",durable="receipt",instance="b"}', values: 0 2 2 NaN 0 0 0 0 }
+    alert_rule_test:
+      - { alertname: PoolDurableCallsFailed, eval_time: 0m, exp_alerts: [] }
+      - alertname: PoolDurableCallsFailed
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, name: mail, durable: receipt }
+            exp_annotations: { summary: 2 call(s) of receipt on pool mail have failed for good }
+      - { alertname: PoolDurableCallsFailed, eval_time: 7m, exp_alerts: [] }

@@ -25,3 +25,11 @@ groups:
           severity: warning
         annotations:
           summary: "Pool {{ $labels.name }} has {{ $value }} stuck task(s); the log has their stacks"
+
+      # Every instance reports the same table, so max() makes one alert of them. The range bridges a missed reading.
+      - alert: PoolDurableCallsFailed
+        expr: max by (name, durable) (max_over_time(pool_durable_failed[2m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value }} call(s) of {{ $labels.durable }} on pool {{ $labels.name }} have failed for good"

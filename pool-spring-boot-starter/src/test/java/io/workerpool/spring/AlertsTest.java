@@ -3,7 +3,6 @@ package io.workerpool.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.File;
 import java.io.IOException;
@@ -23,6 +22,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AlertsTest {
 
     private static final Path DOCS = Path.of("..", "docs");
+
+    static class Mailer {
+        @PooledAsync(durable = "send")
+        public void send() {}
+    }
 
     @ParameterizedTest
     @CsvSource({"check, alerts.yml", "test, alerts-test.yml"})
@@ -53,9 +57,9 @@ class AlertsTest {
                 .results()
                 .map(MatchResult::group)
                 .toList();
-        try (var context = App.of().start()) {
-            String scrape = MetersTest.bind(context, new PrometheusMeterRegistry(PrometheusConfig.DEFAULT))
-                    .scrape();
+        try (var context = App.onDatabase("jdbc:hsqldb:mem:alerts;shutdown=true", Mailer.class)
+                .start()) {
+            String scrape = context.getBean(PrometheusMeterRegistry.class).scrape();
 
             assertThat(used)
                     .isNotEmpty()

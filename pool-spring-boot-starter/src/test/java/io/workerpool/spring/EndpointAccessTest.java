@@ -103,6 +103,10 @@ class EndpointAccessTest {
             assertThat(http.post("/default", PAUSE).status()).isIn(403, 405);
             assertThatThrownBy(() -> jmx("pause", "default")).hasMessageFindingMatch("no operation|read-only");
             assertThat(context.getBean(Pool.class).isPaused()).isFalse();
+
+            assertThatThrownBy(() -> jmx("retryCall", "default", "1")).hasMessageFindingMatch("no operation|read-only");
+            assertThatThrownBy(() -> jmx("deleteCall", "default", "1"))
+                    .hasMessageFindingMatch("no operation|read-only");
         }
     }
 
@@ -222,16 +226,16 @@ class EndpointAccessTest {
         return withJmx(onWeb(type));
     }
 
-    private static App withJmx(App app) {
+    static App withJmx(App app) {
         return app.with("spring.jmx.enabled=true", "management.endpoints.jmx.exposure.include=*");
     }
 
-    private static MapAssert<String, Object> assertJmx(String operation, Object... arguments) throws JMException {
+    static MapAssert<String, Object> assertJmx(String operation, Object... arguments) throws JMException {
         return assertThat(jmx(operation, arguments))
                 .asInstanceOf(InstanceOfAssertFactories.map(String.class, Object.class));
     }
 
-    private static Object jmx(String operation, Object... arguments) throws JMException {
+    static Object jmx(String operation, Object... arguments) throws JMException {
         return ManagementFactory.getPlatformMBeanServer()
                 .invoke(
                         new ObjectName("org.springframework.boot:type=Endpoint,name=Pools"),

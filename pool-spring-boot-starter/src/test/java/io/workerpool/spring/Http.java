@@ -53,6 +53,11 @@ record Http(String base) {
                 .POST(BodyPublishers.ofString(json)));
     }
 
+    Answer send(String method, String path) {
+        return send(request(path, new String[] {"Content-Type", "application/json"})
+                .method(method, BodyPublishers.noBody()));
+    }
+
     private HttpRequest.Builder request(String path, String[] headers) {
         HttpRequest.Builder request =
                 HttpRequest.newBuilder(URI.create(base + path)).timeout(Duration.ofSeconds(30));

@@ -7,7 +7,11 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator can see of the stored calls, and do to the failed ones. */
+/**
+ * What an operator can see of the stored calls, and do to the failed ones. The methods on failed calls throw Spring's
+ * {@code DataAccessException} when the database is away: {@link #failedCalls} within seconds, the writes when the data
+ * source gives up.
+ */
 public interface StoredCalls {
 
     /**

@@ -1,5 +1,7 @@
 package io.workerpool.spring.endpoint;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.workerpool.spring.config.Change;
 import io.workerpool.spring.config.Names;
 import java.util.HashMap;
@@ -7,16 +9,24 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** All that a write request sent. A field may be spelt in any way that its setting may. */
+/** All that a request sent in its body or query. A field may be spelt in any way that its setting may. */
 final class Fields {
+
+    record Page(String after, int size) {}
 
     private static final String CAPACITY = "capacity";
     private static final String QUEUE_CAPACITY = "queueCapacity";
     private static final String PAUSED = "paused";
-    private static final List<String> KNOWN = List.of(CAPACITY, QUEUE_CAPACITY, PAUSED);
+    private static final List<String> OF_A_CHANGE = List.of(CAPACITY, QUEUE_CAPACITY, PAUSED);
 
-    /** Boot mixes the path's selector in with the fields. */
-    private static final String SELECTOR = "name";
+    private static final String AFTER = "after";
+    private static final String SIZE = "size";
+
+    /** Boot mixes the path's selectors in with the fields. They are the parameters' names in {@link WebOperations}. */
+    private static final List<String> POOL_PATH = List.of("name");
+
+    private static final List<String> PART_PATH = List.of("name", "part");
+    private static final List<String> CALL_PATH = List.of("name", "part", "id");
 
     private final Map<String, ?> sent;
 
@@ -25,23 +35,40 @@ final class Fields {
     }
 
     Change toChange() {
-        Map<String, String> texts = new HashMap<>();
-        sent.forEach((key, value) -> {
-            if (!key.equals(SELECTOR) && texts.put(fieldSpelt(key), String.valueOf(value)) != null) {
-                throw Refusal.badRequest(fieldSpelt(key) + " is given twice");
-            }
-        });
+        Map<String, String> texts = texts(POOL_PATH, OF_A_CHANGE);
         if (texts.isEmpty()) {
-            throw Refusal.badRequest("There is nothing to change. Send a JSON object with any of " + KNOWN);
+            throw Refusal.badRequest("There is nothing to change. Send a JSON object with any of " + OF_A_CHANGE);
         }
         return new Change(count(texts, CAPACITY), count(texts, QUEUE_CAPACITY), flag(texts, PAUSED));
     }
 
-    private static String fieldSpelt(String key) {
-        return KNOWN.stream()
+    Page toPage() {
+        Map<String, String> texts = texts(PART_PATH, List.of(AFTER, SIZE));
+        return new Page(texts.getOrDefault(AFTER, ""), requireNonNullElse(count(texts, SIZE), FailedCalls.USUAL_PAGE));
+    }
+
+    /** Otherwise a POST of {"delete": true} would run the call again. */
+    void requireNone() {
+        if (!CALL_PATH.containsAll(sent.keySet())) {
+            throw Refusal.badRequest("This request takes no fields. POST retries the call, and DELETE deletes it");
+        }
+    }
+
+    private Map<String, String> texts(List<String> selectors, List<String> known) {
+        Map<String, String> texts = new HashMap<>();
+        sent.forEach((key, value) -> {
+            if (!selectors.contains(key) && texts.put(fieldSpelt(key, known), String.valueOf(value)) != null) {
+                throw Refusal.badRequest(fieldSpelt(key, known) + " is given twice");
+            }
+        });
+        return texts;
+    }
+
+    private static String fieldSpelt(String key, List<String> known) {
+        return known.stream()
                 .filter(field -> Names.same(field, key))
                 .findFirst()
-                .orElseThrow(() -> Refusal.badRequest("There is no field '" + key + "'. The fields are " + KNOWN));
+                .orElseThrow(() -> Refusal.badRequest("There is no field '" + key + "'. The fields are " + known));
     }
 
     private static @Nullable Integer count(Map<String, String> texts, String field) {

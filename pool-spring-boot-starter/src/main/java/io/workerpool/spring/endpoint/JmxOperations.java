@@ -2,6 +2,7 @@ package io.workerpool.spring.endpoint;
 
 import io.workerpool.spring.config.Change;
 import java.util.Map;
+import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.jmx.annotation.EndpointJmxExtension;
@@ -9,6 +10,8 @@ import org.springframework.boot.actuate.endpoint.jmx.annotation.EndpointJmxExten
 /** The operations on one pool over JMX. Each change has its own, since a console cannot leave a parameter out. */
 @EndpointJmxExtension(endpoint = PoolsEndpoint.class)
 public final class JmxOperations {
+
+    private static final String SOURCE = "over JMX";
 
     private final PoolsEndpoint endpoint;
 
@@ -40,7 +43,25 @@ public final class JmxOperations {
         return change(name, new Change(null, null, false));
     }
 
+    /** Lists up to {@code size} failed durable calls whose ids follow {@code after}, which is empty at first. */
+    @ReadOperation
+    public Map<String, Object> failedCalls(String name, String after, int size) {
+        return endpoint.failedCalls(endpoint.find(name), after, size);
+    }
+
+    /** Gives a failed call its attempts anew. */
+    @WriteOperation
+    public Map<String, Object> retryCall(String name, String id) {
+        return endpoint.retry(endpoint.find(name), id, SOURCE);
+    }
+
+    /** Deletes a failed call. */
+    @DeleteOperation
+    public Map<String, Object> deleteCall(String name, String id) {
+        return endpoint.delete(endpoint.find(name), id, SOURCE);
+    }
+
     private Map<String, Object> change(String name, Change change) {
-        return endpoint.change(endpoint.find(name), change, "over JMX");
+        return endpoint.change(endpoint.find(name), change, SOURCE);
     }
 }

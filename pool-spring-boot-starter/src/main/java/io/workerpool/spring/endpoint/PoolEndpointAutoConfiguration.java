@@ -4,6 +4,7 @@ import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import io.workerpool.spring.config.Steering;
+import io.workerpool.spring.config.StoredCalls;
 import io.workerpool.spring.config.WaitTimes;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -27,12 +28,14 @@ public final class PoolEndpointAutoConfiguration {
             ConfiguredPools configured,
             Steering steering,
             ObjectProvider<WaitTimes> waitTimes,
+            ObjectProvider<StoredCalls> storedCalls,
             ObjectProvider<EndpointAccessResolver> access,
             Environment environment) {
         return new PoolsEndpoint(
                 pools,
-                new PoolReport(configured, waitTimes.getIfAvailable()),
+                new PoolReport(configured, waitTimes.getIfAvailable(), storedCalls.getIfAvailable()),
                 steering,
+                storedCalls.getIfAvailable(),
                 WriteAccess.isGranted(environment, access.getIfAvailable()));
     }
 

@@ -3,6 +3,7 @@ package io.workerpool.spring.endpoint;
 import io.workerpool.Pool;
 import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.config.Durations;
+import io.workerpool.spring.config.StoredCalls;
 import io.workerpool.spring.config.WaitTimes;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -18,10 +19,12 @@ final class PoolReport {
 
     private final ConfiguredPools configured;
     private final @Nullable WaitTimes waitTimes;
+    private final @Nullable StoredCalls storedCalls;
 
-    PoolReport(ConfiguredPools configured, @Nullable WaitTimes waitTimes) {
+    PoolReport(ConfiguredPools configured, @Nullable WaitTimes waitTimes, @Nullable StoredCalls storedCalls) {
         this.configured = configured;
         this.waitTimes = waitTimes;
+        this.storedCalls = storedCalls;
     }
 
     Map<String, Object> of(Pool pool) {
@@ -32,6 +35,9 @@ final class PoolReport {
         report.put("stats", pool.stats());
         // Boot leaves a null out of its JSON, but writes an empty reference as null.
         report.put("wait", new AtomicReference<>(waitOf(pool)));
+        if (storedCalls != null && !storedCalls.methodsOf(pool).isEmpty()) {
+            report.put("durable", DurableReport.of(pool, storedCalls));
+        }
         return report;
     }
 

@@ -4,8 +4,10 @@ import io.workerpool.Pool;
 import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.Change;
 import io.workerpool.spring.config.Steering;
+import io.workerpool.spring.config.StoredCalls;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -23,12 +25,15 @@ public final class PoolsEndpoint {
     private final Pools pools;
     private final PoolReport report;
     private final Steering steering;
+    private final @Nullable StoredCalls storedCalls;
     private final boolean writable;
 
-    PoolsEndpoint(Pools pools, PoolReport report, Steering steering, boolean writable) {
+    PoolsEndpoint(
+            Pools pools, PoolReport report, Steering steering, @Nullable StoredCalls storedCalls, boolean writable) {
         this.pools = pools;
         this.report = report;
         this.steering = steering;
+        this.storedCalls = storedCalls;
         this.writable = writable;
     }
 
@@ -48,9 +53,7 @@ public final class PoolsEndpoint {
     }
 
     Map<String, Object> change(Pool pool, Change change, String source) {
-        if (!writable) {
-            throw Refusal.forbidden("The endpoint is read-only. Writing needs " + WriteAccess.KEY + "=unrestricted");
-        }
+        requireWritable();
         try {
             steering.apply(pool, change, source);
         } catch (IllegalArgumentException refused) {
@@ -59,11 +62,31 @@ public final class PoolsEndpoint {
         return OperationResponseBody.of(report.of(pool));
     }
 
+    Map<String, Object> failedCalls(Pool pool, String after, int size) {
+        return OperationResponseBody.of(new FailedCalls(pool, storedCalls).page(after, size));
+    }
+
+    Map<String, Object> retry(Pool pool, String id, String source) {
+        requireWritable();
+        return OperationResponseBody.of(new FailedCalls(pool, storedCalls).retry(id, source));
+    }
+
+    Map<String, Object> delete(Pool pool, String id, String source) {
+        requireWritable();
+        return OperationResponseBody.of(new FailedCalls(pool, storedCalls).delete(id, source));
+    }
+
     Pool find(String name) {
         try {
             return pools.get(name);
         } catch (IllegalArgumentException unknown) {
             throw Refusal.notFound(String.valueOf(unknown.getMessage()));
+        }
+    }
+
+    private void requireWritable() {
+        if (!writable) {
+            throw Refusal.forbidden("The endpoint is read-only. Writing needs " + WriteAccess.KEY + "=unrestricted");
         }
     }
 }

@@ -2,7 +2,7 @@ package io.workerpool.spring.endpoint;
 
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 
-/** A request that changes nothing, with the reason and the HTTP status for it. */
+/** A request that is not carried out, with the reason and the HTTP status for it. */
 final class Refusal extends InvalidEndpointRequestException {
 
     private static final long serialVersionUID = 1;
@@ -24,6 +24,10 @@ final class Refusal extends InvalidEndpointRequestException {
 
     static Refusal notFound(String reason) {
         return new Refusal(404, reason);
+    }
+
+    static Refusal unavailable(String reason) {
+        return new Refusal(503, reason);
     }
 
     int status() {

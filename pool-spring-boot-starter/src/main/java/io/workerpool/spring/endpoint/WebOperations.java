@@ -2,18 +2,22 @@ package io.workerpool.spring.endpoint;
 
 import java.security.Principal;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
-import org.springframework.core.io.Resource;
+import org.springframework.util.MimeTypeUtils;
 
 /** The operations on one pool over HTTP, and the live page. */
 @EndpointWebExtension(endpoint = PoolsEndpoint.class)
 public final class WebOperations {
+
+    private static final String FAILED = "failed";
 
     private final PoolsEndpoint endpoint;
 
@@ -34,19 +38,71 @@ public final class WebOperations {
     /** Resizes, pauses or resumes the pool. */
     @WriteOperation
     public WebEndpointResponse<?> change(@Selector String name, Fields fields, SecurityContext security) {
+        return answer(() -> endpoint.change(endpoint.find(name), fields.toChange(), sourceOf(security)));
+    }
+
+    /**
+     * Serves {@code {name}/failed}, and the live page's {@code live/{file}}. An operation's path can have no fixed part,
+     * so the two share one.
+     */
+    @ReadOperation(produces = "*/*")
+    public WebEndpointResponse<?> part(@Selector String name, @Selector String part, Fields fields) {
+        if (!part.equals(FAILED)) {
+            return LivePage.serve(name, part);
+        }
+        WebEndpointResponse<?> page = answer(() -> {
+            Fields.Page wanted = fields.toPage();
+            return endpoint.failedCalls(endpoint.find(name), wanted.after(), wanted.size());
+        });
+        return new WebEndpointResponse<>(page.getBody(), page.getStatus(), MimeTypeUtils.APPLICATION_JSON);
+    }
+
+    /** Gives the call at {@code {name}/failed/{id}} its attempts anew. */
+    @WriteOperation
+    public WebEndpointResponse<?> retry(
+            @Selector String name,
+            @Selector String part,
+            @Selector String id,
+            Fields fields,
+            SecurityContext security) {
+        return answer(() -> {
+            checkCallRequest(part, fields);
+            return endpoint.retry(endpoint.find(name), id, sourceOf(security));
+        });
+    }
+
+    /** Deletes the call at {@code {name}/failed/{id}}. */
+    @DeleteOperation
+    public WebEndpointResponse<?> delete(
+            @Selector String name,
+            @Selector String part,
+            @Selector String id,
+            Fields fields,
+            SecurityContext security) {
+        return answer(() -> {
+            checkCallRequest(part, fields);
+            return endpoint.delete(endpoint.find(name), id, sourceOf(security));
+        });
+    }
+
+    private static void checkCallRequest(String part, Fields fields) {
+        if (!part.equals(FAILED)) {
+            throw Refusal.notFound("A failed call is at {pool}/" + FAILED + "/{id}");
+        }
+        fields.requireNone();
+    }
+
+    private static String sourceOf(SecurityContext security) {
         Principal principal = security.getPrincipal();
-        String source = principal == null ? "over HTTP" : "over HTTP by '" + principal.getName() + "'";
+        return principal == null ? "over HTTP" : "over HTTP by '" + principal.getName() + "'";
+    }
+
+    private static WebEndpointResponse<?> answer(Supplier<Map<String, Object>> operation) {
         try {
-            return new WebEndpointResponse<>(endpoint.change(endpoint.find(name), fields.toChange(), source));
+            return new WebEndpointResponse<>(operation.get());
         } catch (Refusal refusal) {
             return explain(refusal);
         }
-    }
-
-    /** Serves a file of the live page. An operation's path can have no fixed part, so the folder is a selector. */
-    @ReadOperation(produces = "*/*")
-    public WebEndpointResponse<Resource> page(@Selector String folder, @Selector String file) {
-        return LivePage.serve(folder, file);
     }
 
     // Boot's error page leaves the reason out unless the application opts in.
