@@ -6,6 +6,8 @@ const POLL_MILLISECONDS = 1000;
 const PATIENCE_SECONDS = 5;
 const MOST_SHORTCUTS = 12;
 const MOST_TASKS = 50;
+const LONG_DUE_SECONDS = 10;
+const CALLS_PER_PAGE = 5;
 const LEVELS = ["bad", "warning", "good"];
 
 // This script is at <endpoint>/live/live.js, and the endpoint answers only without a trailing slash.
@@ -56,25 +58,37 @@ function describeRefusal(response) {
 }
 
 /** Leaves no character that a shell treats specially. encodeURIComponent alone leaves five, the quote among them. */
-function urlOf(name) {
+function encode(text) {
   const escape = (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
-  return `${ENDPOINT}/${encodeURIComponent(name.toWellFormed?.() ?? name).replace(/[!'()*]/g, escape)}`;
+  return encodeURIComponent(text.toWellFormed?.() ?? text).replace(/[!'()*]/g, escape);
+}
+
+function urlOf(...path) {
+  return [ENDPOINT, ...path.map(encode)].join("/");
+}
+
+function quote(text) {
+  return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 function curlLine({ name, stats }) {
-  const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
   const body = JSON.stringify({ capacity: stats.capacity, queueCapacity: stats.queueCapacity });
   return [`curl ${quote(urlOf(name))}`, "-H 'Content-Type: application/json'", `-d ${quote(body)}`].join(" \\\n  ");
 }
 
 // Saying why a pool is backed up
 
-function diagnose({ state, stats }, history) {
+function diagnose({ state, stats, durable = [] }, history) {
   const verdict = (level, headline, ...reasons) => ({ level, headline, reason: reasons.filter(Boolean).join(" ") });
   const allBusy = stats.busyWorkers >= stats.capacity;
   const full = stats.busyWorkers + stats.queueDepth >= stats.capacity + stats.queueCapacity;
   const rejecting = history.sawRecently("rejected");
   const failing = history.sawRecently("failed") || history.sawRecently("timedOut");
+
+  const kept = durable.reduce((sum, method) => sum + (method.failed ?? 0), 0);
+  const oldest = Math.max(0, ...durable.map((method) => method.oldestSeconds ?? 0));
+  const overdue = oldest >= LONG_DUE_SECONDS;
+  const uncounted = durable.some((method) => !method.known);
 
   const cause = allBusy
     ? "Every worker is busy."
@@ -84,6 +98,9 @@ function diagnose({ state, stats }, history) {
     stats.waitingSubmitters > 0 && `${countOf(stats.waitingSubmitters, "submitter is", "submitters are")} blocked.`,
     rejecting && "New tasks are being rejected.",
     failing && "Tasks are failing or timing out.",
+    overdue && `A durable call has waited for ${formatSeconds(oldest)}.`,
+    kept > 0 && `${countOf(kept, "durable call has", "durable calls have")} failed for good.`,
+    uncounted && "Its durable calls cannot be counted.",
   ];
   const stuck = stats.stuckTasks > 0 && `${countOf(stats.stuckTasks, "task has", "tasks have")} run for too long.`;
 
@@ -96,7 +113,9 @@ function diagnose({ state, stats }, history) {
   // With no queue, a pool is full whenever its workers are busy, which harms nobody until a submitter comes.
   if ((full && stats.queueDepth > 0) || stats.waitingSubmitters > 0) return verdict("bad", "Full", cause, ...effects);
   if (rejecting) return verdict("bad", "Rejecting", cause, ...effects);
-  if (history.hasBacklog()) return verdict("warning", allBusy ? "Backed up" : "Held back", cause, ...effects);
+  if (history.hasBacklog() || overdue) return verdict("warning", allBusy ? "Backed up" : "Held back", cause, ...effects);
+  if (uncounted) return verdict("warning", "No database", ...effects);
+  if (kept > 0) return verdict("warning", "Failed calls", ...effects);
   if (failing) return verdict("warning", "Failing", ...effects);
   if (stats.busyWorkers > 0 || history.sawRecently("succeeded")) return verdict("good", "Keeping up");
   return verdict("good", "Idle");
@@ -104,6 +123,95 @@ function diagnose({ state, stats }, history) {
 
 function countOf(count, one, many) {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+// One pool's durable calls
+
+class DurableCalls {
+  #pool;
+  #element;
+  #methodRows = new Map();
+  #callRows = new Map();
+  /** The id that each page so far comes after. The last page is the one shown. */
+  #starts = [""];
+  #next;
+  #reading = null;
+
+  constructor(pool, element) {
+    this.#pool = pool;
+    this.#element = element;
+    this.#part("earlier").addEventListener("click", () => this.#turnTo(this.#starts.slice(0, -1)));
+    this.#part("later").addEventListener("click", () => this.#turnTo([...this.#starts, this.#next]));
+    this.#showCalls([], undefined, "");
+  }
+
+  update(methods = []) {
+    this.#element.hidden = methods.length === 0;
+    this.#methodRows = new Map(methods.map((method) => [method.name, this.#rowOfMethod(method)]));
+    setChildren(this.#part("methods"), [...this.#methodRows.values()]);
+    const unknown = methods.some((method) => !method.known) && "The database is not answering.";
+    const rough = methods.some((method) => method.exact === false) && "Counts from 10,000 are estimates or lower limits.";
+    setText(this.#part("durable-note"), unknown || rough || "");
+    this.#part("failures").hidden = !methods.some((method) => method.failed > 0);
+  }
+
+  /** Polls do not wait for this, so that a slow database leaves the rest of the page live. */
+  refresh() {
+    if (!this.#reading && !this.#part("failures").hidden) this.#turnTo(this.#starts);
+  }
+
+  /** Only the latest request is shown, whichever is answered last. */
+  async #turnTo(starts) {
+    const reading = read(`${urlOf(this.#pool, "failed")}?size=${CALLS_PER_PAGE}&after=${encode(starts.at(-1))}`);
+    this.#reading = reading;
+    const { calls = [], next, problem } = await reading.catch((failure) => ({ problem: failure.message }));
+    if (this.#reading !== reading) return;
+    this.#reading = null;
+    if (!problem && calls.length === 0 && starts.length > 1) {
+      await this.#turnTo(starts.slice(0, -1));
+    } else {
+      this.#starts = starts;
+      this.#showCalls(calls, next, problem ? `Unknown. ${problem}` : "");
+    }
+  }
+
+  #showCalls(calls, next, note) {
+    this.#next = next;
+    this.#callRows = new Map(calls.map((call) => [call.id, this.#rowOfCall(call)]));
+    setChildren(this.#part("calls"), [...this.#callRows.values()]);
+    setText(this.#part("calls-note"), note);
+    setText(this.#part("page"), `Page ${this.#starts.length}`);
+    this.#part("earlier").disabled = this.#starts.length === 1;
+    this.#part("later").disabled = !next;
+    this.#element.querySelector("nav").hidden = this.#starts.length === 1 && !next;
+  }
+
+  #rowOfMethod({ name, method, known, backlog, oldestSeconds, failed }) {
+    const row = this.#methodRows.get(name) ?? copyOf("method-template");
+    row.title = method;
+    setText(row.querySelector(".method"), name);
+    setText(row.querySelector(".backlog"), known ? formatCount(backlog) : "unknown");
+    setText(row.querySelector(".oldest"), known ? formatSeconds(oldestSeconds) : "unknown");
+    setText(row.querySelector(".kept"), known ? formatCount(failed) : "unknown");
+    row.querySelector(".kept").classList.toggle("alarm", failed > 0);
+    return row;
+  }
+
+  #rowOfCall({ id, durable, attempts, failedAt, error }) {
+    const row = this.#callRows.get(id) ?? copyOf("call-template");
+    const url = quote(urlOf(this.#pool, "failed", id));
+    const time = failedAt && new Date(failedAt).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+    const about = [durable, id, countOf(attempts, "attempt", "attempts"), time];
+    setText(row.querySelector(".about"), about.filter(Boolean).join(" · "));
+    setText(row.querySelector(".error"), error ?? "No error was recorded.");
+    setText(row.querySelector(".retry"), `curl -X POST -H 'Content-Type: application/json' ${url}`);
+    setText(row.querySelector(".delete"), `curl -X DELETE ${url}`);
+    return row;
+  }
+
+  #part(name) {
+    return this.#element.querySelector(`.${name}`);
+  }
 }
 
 // One pool
@@ -119,6 +227,7 @@ class Card {
 
   constructor(name) {
     this.name = name;
+    this.durable = new DurableCalls(name, this.#part("durable"));
     this.#part("name").textContent = name;
     this.shortcut.addEventListener("click", () => {
       if (this.element.hidden) {
@@ -134,6 +243,7 @@ class Card {
   update(time, pool, writable) {
     this.history.add(time, pool);
     this.verdict = diagnose(pool, this.history);
+    this.durable.update(pool.durable);
     const { stats } = pool;
     const texts = {
       state: pool.state,
@@ -153,7 +263,7 @@ class Card {
     this.element.dataset.level = this.shortcut.dataset.level = this.verdict.level;
     this.#part("submitters").classList.toggle("alarm", stats.waitingSubmitters > 0);
     this.#part("stuck").classList.toggle("alarm", stats.stuckTasks > 0);
-    this.#part("read-only").hidden = writable;
+    this.element.classList.toggle("writable", writable);
     this.#part("no-wait").hidden = Boolean(pool.wait);
   }
 
@@ -300,7 +410,9 @@ async function poll() {
   }
   if (document.hidden) return;
   drawAll();
-  await Promise.all([...cards.values()].filter((card) => card.onScreen).map((card) => card.readTasks()));
+  const shown = [...cards.values()].filter((card) => card.onScreen);
+  shown.forEach((card) => card.durable.refresh());
+  await Promise.all(shown.map((card) => card.readTasks()));
 }
 
 /** The next poll is timed from the end of this one, so a slow application never has two to answer. */
