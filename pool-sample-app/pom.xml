@@ -11,7 +11,7 @@
 
   <artifactId>pool-sample-app</artifactId>
   <name>Worker Pool Sample</name>
-  <description>Makes thumbnails on one pool and sends notices on another.</description>
+  <description>Makes thumbnails on one pool and sends durable notices on another.</description>
 
   <dependencyManagement>
     <dependencies>
@@ -34,6 +34,22 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+
+    <!-- For the durable notices. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.kagkarlsson</groupId>
+      <artifactId>db-scheduler</artifactId>
+      <version>${db-scheduler.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hsqldb</groupId>
+      <artifactId>hsqldb</artifactId>
+      <scope>runtime</scope>
     </dependency>
 
     <dependency>

@@ -11,6 +11,9 @@ pool:
     notices:
       capacity: 4
       queue-capacity: 100
+      retry: # a durable call would otherwise have 10 attempts over some hours
+        attempts: 3
+        delay: 500ms
     archive:
       capacity: 2
       queue-capacity: 100
@@ -19,6 +22,7 @@ pool:
 
 sample:
   archive: target/thumbnails
+  database: target/database
 
 server:
   address: 127.0.0.1
@@ -26,6 +30,9 @@ server:
     max-swallow-size: 100MB # so that the sender of too large a file gets to read the 413
 
 spring:
+  sql:
+    init:
+      mode: always # runs schema.sql; the starter creates its own table
   mvc:
     problemdetails:
       enabled: true
@@ -38,4 +45,4 @@ management:
   endpoints:
     web:
       exposure:
-        include: health, metrics, pools # to resize and pause too, set management.endpoint.pools.access=unrestricted
+        include: health, metrics, pools # to resize, pause and retry too, set management.endpoint.pools.access=unrestricted

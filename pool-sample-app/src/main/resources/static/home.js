@@ -53,6 +53,32 @@ async function showCounts() {
   setTimeout(showCounts, 1000);
 }
 
+async function postNotice(mishap) {
+  const problem = document.getElementById("notice-problem");
+  const body = new URLSearchParams({ text: document.getElementById("notice").value, mishap });
+  problem.textContent = "";
+  await call("board", { method: "POST", body }).catch((failure) => (problem.textContent = failure.message));
+}
+
+async function showBoard() {
+  const counts = document.getElementById("notice-counts");
+  try {
+    const { durable, stats } = await (await call("actuator/pools/notices")).json();
+    const total = (figure) => (durable.every(({ known }) => known) ? durable.reduce((sum, of) => sum + of[figure], 0) : "?");
+    counts.textContent = `${total("backlog")} stored and not done · ${stats.failed} attempts failed · `
+      + `${total("failed")} failed for good`;
+    const notices = await (await call("board")).json();
+    document.getElementById("board").replaceChildren(
+      ...notices.map(({ text }) => Object.assign(document.createElement("li"), { textContent: text })));
+  } catch (failure) {
+    counts.textContent = failure.message;
+  }
+  setTimeout(showBoard, 1000);
+}
+
+for (const button of document.querySelectorAll("#mishaps button")) {
+  button.addEventListener("click", () => postNotice(button.value));
+}
 for (const flood of floods) {
   for (const button of flood.querySelectorAll("button")) {
     button.addEventListener("click", () => steerFlood(flood.dataset.pool, button.value));
@@ -63,3 +89,4 @@ document.getElementById("images").addEventListener("change", ({ target }) => {
   target.value = ""; // So that the same files can be chosen again.
 });
 showCounts();
+showBoard();

@@ -67,6 +67,9 @@ class Demonstration implements ApplicationRunner {
                 Listen for notices in one terminal, and make a thumbnail in another:
                   curl -N %1$s/notices
                   curl -F image=@photo.jpg -o thumbnail.png %1$s/thumbnails
+                Store a notice while its pool is full, kill -9 the sample, start it again, and find the notice posted:
+                  curl -X PUT %1$s/holds/notices && curl -d text=Hello %1$s/board
+                  curl %1$s/board
 
                 Or upload images, flood a pool and watch it live, at %1$s/
 

@@ -17,6 +17,8 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterAll;
@@ -134,14 +136,76 @@ class BrowserIT {
         assertThat(browser.count("img")).isZero();
         assertThat(browser.errors()).isEmpty();
 
-        Programs.require("/usr/bin/curl");
         String line = browser.text(CARD + ".curl").replace("\"capacity\":1,", "\"capacity\":7,");
-        var shell = new ProcessBuilder("/bin/sh", "-c", line);
-        shell.environment().put("no_proxy", "*");
-        String answer = new String(shell.start().getInputStream().readAllBytes(), UTF_8);
+        String answer = runCurl(line);
 
         assertThat(JsonPath.<String>read(answer, "$.name")).isEqualTo(HOSTILE);
         browser.awaitText(CARD + ".busy", "0 of 7");
+    }
+
+    @Test
+    void failedCallsArePagedAsTextAndTheirCurlLinesWork() throws IOException {
+        browser.open(home);
+        browser.find("#notice").clear();
+        browser.find("#notice").sendKeys(HOSTILE);
+        browser.find("#mishaps [value=NONE]").click();
+        browser.awaitText("#board li", Pattern.quote(HOSTILE));
+        for (int notice = 0; notice < 6; notice++) {
+            browser.find("#mishaps [value=EVERY_TIME]").click();
+        }
+        browser.awaitText("#notice-counts", "6 failed for good");
+
+        watch("notices");
+        browser.awaitText(CARD + ".verdict", "6 durable calls have failed for good");
+        eventually(() -> assertThat(browser.count(CARD + ".calls li")).isEqualTo(5));
+        assertThat(browser.text(CARD + ".error")).contains(HOSTILE);
+        assertThat(browser.text(CARD + ".about")).contains("post-notice", "3 attempts");
+        assertThat(browser.count("img")).isZero();
+
+        browser.find(CARD + ".later").click();
+        browser.awaitText(CARD + ".page", "Page 2");
+        assertThat(browser.count(CARD + ".calls li")).isOne();
+        browser.find(CARD + ".calls summary").click();
+        try {
+            browser.emulate(360, 740, "dark");
+            eventually(() -> assertThat(browser.run("return document.body.parentNode.scrollWidth <= innerWidth"))
+                    .isEqualTo(true));
+        } finally {
+            browser.emulate(1280, 900, "light");
+        }
+        assertThat(runCurl(browser.text(CARD + ".delete"))).contains("deleted");
+        // The page that has become empty gives way to the one before it.
+        eventually(() -> assertThat(browser.count(CARD + ".calls li")).isEqualTo(5));
+
+        call("POST", "actuator/pools/notices", "{\"paused\": true}");
+        try {
+            browser.find(CARD + ".calls summary").click();
+            assertThat(runCurl(browser.text(CARD + ".retry"))).contains("retried");
+            browser.awaitText(CARD + ".methods tr > *", "post-notice\n1\n[\\d.]+ m?s\n4");
+        } finally {
+            call("POST", "actuator/pools/notices", "{\"paused\": false}");
+        }
+        assertThat(browser.requests()).allMatch(request -> request.startsWith("GET " + home));
+        assertThat(browser.errors()).isEmpty();
+
+        browser.awaitText(CARD + ".kept", "5");
+        JsonPath.<List<String>>read(call("GET", "actuator/pools/notices/failed", ""), "$.calls[*].id")
+                .forEach(id -> call("DELETE", "actuator/pools/notices/failed/" + id, ""));
+        eventually(() -> assertThat(browser.text(CARD + ".failures")).isEmpty());
+    }
+
+    @Test
+    void figuresThatTheDatabaseDoesNotGiveAreShownAsUnknown() throws IOException {
+        try (var gateway = new Gateway(home.resolve("actuator/"))) {
+            DocumentContext pool = JsonPath.parse(call("GET", "actuator/pools/notices", ""));
+            pool.set("$.durable", List.of(Map.of("name", "post-notice", "known", false)));
+            gateway.answer(200, listOf(pool.jsonString()));
+            browser.open(gateway.livePage());
+
+            browser.awaitText(".methods td", "unknown\nunknown\nunknown");
+            assertThat(browser.text(".durable-note")).contains("not answering");
+            assertThat(browser.text("#attention")).contains("notices: no database");
+        }
     }
 
     @Test
@@ -225,7 +289,8 @@ class BrowserIT {
     @Test
     void onlyPoolsOnScreenAreDrawnAndAskedForTheirTasks() throws IOException {
         try (var gateway = new Gateway(home.resolve("actuator/"))) {
-            DocumentContext pool = JsonPath.parse(call("GET", "actuator/pools/notices", ""));
+            DocumentContext pool =
+                    JsonPath.parse(call("GET", "actuator/pools/notices", "")).delete("$.durable");
             String pools = IntStream.rangeClosed(1, 200)
                     .mapToObj(number -> pool.set("$.name", "shard-" + number)
                             .set("$.stats.stuckTasks", number == 150 ? 1 : 0)
@@ -266,6 +331,13 @@ class BrowserIT {
 
         browser.awaitText("#problem", "not answering.*The figures below are from");
         assertThat(archive).isNotEmptyDirectory();
+    }
+
+    private static String runCurl(String line) throws IOException {
+        Programs.require("/usr/bin/curl");
+        var shell = new ProcessBuilder("/bin/sh", "-c", line);
+        shell.environment().put("no_proxy", "*");
+        return new String(shell.start().getInputStream().readAllBytes(), UTF_8);
     }
 
     private static Path image(Path directory) throws IOException {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** The packaged jar, running in a JVM of its own on a free loopback port. */
+/** The packaged jar, running in a JVM of its own on a free loopback port. Its database is under its directory. */
 final class RunningSample {
 
     /** Reached only when something is broken, however busy the machine. */
@@ -23,7 +23,7 @@ final class RunningSample {
     private final Process process;
 
     RunningSample(Path directory, String... arguments) throws IOException {
-        log = directory.resolve("output.log");
+        log = Files.createTempFile(directory, "output", ".log");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         // The heap is too small for a large image decoded whole.
         List<String> command = new ArrayList<>(List.of(
@@ -67,6 +67,20 @@ final class RunningSample {
             process.destroyForcibly();
             throw new AssertionError("The sample did not stop");
         }
+    }
+
+    /** On Unix this is {@code kill -9}. */
+    void kill() throws InterruptedException {
+        process.destroyForcibly().waitFor();
+    }
+
+    /** Waits until the start has failed, and returns the output. */
+    String awaitFailure() throws IOException {
+        await().atMost(PATIENCE).until(() -> !process.isAlive() || output().contains("Started SampleApplication"));
+        if (process.isAlive() || process.exitValue() == 0) {
+            throw new AssertionError("The sample started:\n" + output());
+        }
+        return output();
     }
 
     private String output() throws IOException {

@@ -135,6 +135,30 @@ class SampleIT {
     }
 
     @Test
+    void noticeWhoseCallRunsTwiceIsPostedOnce() throws Exception {
+        assertThat(call("POST", "/board?text=again&mishap=AFTER_POSTING").statusCode())
+                .isEqualTo(202);
+
+        await().atMost(PATIENCE).untilAsserted(() -> {
+            String pool = text(call("GET", "/actuator/pools/notices"));
+            assertThat(JsonPath.<Integer>read(pool, "$.stats.failed")).isOne();
+            assertThat(JsonPath.<List<Integer>>read(pool, "$.durable[*].failed"))
+                    .containsExactly(0, 0);
+            assertThat(JsonPath.<List<Integer>>read(pool, "$.durable[*].backlog"))
+                    .containsExactly(0, 0);
+        });
+        assertThat(JsonPath.<List<String>>read(text(call("GET", "/board")), "$[*].text"))
+                .containsOnlyOnce("again");
+    }
+
+    @Test
+    void badNoticeIsRefused() throws Exception {
+        assertProblem(call("POST", "/board?text="), 400, "from 1 to 200");
+        assertProblem(call("POST", "/board?text=" + "x".repeat(201)), 400, "from 1 to 200");
+        assertProblem(call("POST", "/board?text=x&mishap=FIRE"), 400, "mishap");
+    }
+
+    @Test
     void archiveOutlastsAnOutageAndKeepsTheLatestThumbnail() throws Exception {
         Path file = archive.resolve(UUID.nameUUIDFromBytes("twice".getBytes(UTF_8)) + ".png");
         // A directory in the file's place makes each attempt fail.
