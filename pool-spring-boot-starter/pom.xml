@@ -79,6 +79,8 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+      <!-- Boot 3.5 does not manage it. -->
+      <version>3.1.8</version>
       <optional>true</optional>
     </dependency>
     <dependency>
