@@ -143,7 +143,10 @@ class StoredRowsTest {
     }
 
     private ConfigurableApplicationContext start(Class<?> bean) {
-        return App.durable(bean).withBean("dataSource", dataSource).start();
+        return App.durable(bean)
+                .withBean("dataSource", dataSource)
+                .with("pool.durable.heartbeat=500ms")
+                .start();
     }
 
     private void retryAll(ConfigurableApplicationContext context) {

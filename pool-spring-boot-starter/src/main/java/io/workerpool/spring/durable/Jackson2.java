@@ -7,11 +7,13 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
+import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,7 +36,7 @@ final class Jackson2 implements Json {
                     .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                     .addDeserializer(Class.class, new NoClass())
                     .addKeyDeserializer(Class.class, new NoClassKey()))
-            .polymorphicTypeValidator(BasicPolymorphicTypeValidator.builder().build())
+            .polymorphicTypeValidator(new NoSubclass())
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
@@ -74,6 +76,27 @@ final class Jackson2 implements Json {
                 parser.close();
             }
         };
+    }
+
+    /** Jackson's own validator may load a class, and so initialise it, before it says no. */
+    private static final class NoSubclass extends PolymorphicTypeValidator {
+
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public Validity validateBaseType(MapperConfig<?> config, JavaType base) {
+            return Validity.DENIED;
+        }
+
+        @Override
+        public Validity validateSubClassName(MapperConfig<?> config, JavaType base, String name) {
+            return Validity.DENIED;
+        }
+
+        @Override
+        public Validity validateSubType(MapperConfig<?> config, JavaType base, JavaType subtype) {
+            return Validity.DENIED;
+        }
     }
 
     private static final class NoClass extends JsonDeserializer<Class<?>> {

@@ -11,8 +11,10 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.DatabindContext;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.KeyDeserializer;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.SerializationFeature;
@@ -20,7 +22,7 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
+import tools.jackson.databind.jsontype.PolymorphicTypeValidator;
 import tools.jackson.databind.module.SimpleModule;
 
 /** Jackson 3, set up to write and read the same as the other version. */
@@ -37,7 +39,7 @@ final class Jackson3 implements Json {
                     .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                     .addDeserializer(Class.class, new NoClass())
                     .addKeyDeserializer(Class.class, new NoClassKey()))
-            .polymorphicTypeValidator(BasicPolymorphicTypeValidator.builder().build())
+            .polymorphicTypeValidator(new NoSubclass())
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
@@ -78,6 +80,27 @@ final class Jackson3 implements Json {
                 parser.close();
             }
         };
+    }
+
+    /** Jackson's own validator may load a class, and so initialise it, before it says no. */
+    private static final class NoSubclass extends PolymorphicTypeValidator {
+
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public Validity validateBaseType(DatabindContext context, JavaType base) {
+            return Validity.DENIED;
+        }
+
+        @Override
+        public Validity validateSubClassName(DatabindContext context, JavaType base, String name) {
+            return Validity.DENIED;
+        }
+
+        @Override
+        public Validity validateSubType(DatabindContext context, JavaType base, JavaType subtype) {
+            return Validity.DENIED;
+        }
     }
 
     private static final class NoClass extends ValueDeserializer<Class<?>> {
