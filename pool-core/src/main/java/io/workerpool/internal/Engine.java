@@ -24,6 +24,7 @@ import io.workerpool.internal.waiting.Spare;
 import io.workerpool.internal.workers.Desk;
 import io.workerpool.internal.workers.Roster;
 import io.workerpool.internal.workers.Rounds;
+import io.workerpool.internal.workers.Standby;
 import io.workerpool.internal.workers.WorkerThreads;
 import io.workerpool.internal.workers.Workers;
 import java.time.Duration;
@@ -69,7 +70,8 @@ final class Engine implements Places.Host, KeepAlive.Client {
         threads = new WorkerThreads(settings.name(), settings.threads(), settings.threadFactory());
         Workers.Limits limits =
                 new Workers.Limits(settings.firstSizes(), settings.minWorkers(), nanos(settings.idleTimeout()));
-        workers = new Workers(limits, backlog, roster, threads, places, lifecycle);
+        workers = new Workers(
+                limits, backlog, roster, threads, places, lifecycle, new Standby(room::everTaken, tally::total));
         rounds = new Rounds(settings.name(), nanos(settings.stuckAfter()), roster);
         gauges = new Gauges(settings.name(), room, tally, line, backlog, roster, rounds);
         admission = new Admission(room, line, nanos(settings.submitTimeout()), interceptors::callerMayWait, gauges);

@@ -82,6 +82,11 @@ public final class Wakeups {
         return (searching.get() & SPINNING) == 0 && (searching.setBits(SPINNING) & SPINNING) == 0;
     }
 
+    /** Makes the caller the one that is {@link #WOKEN}, if there is none and another worker is spinning. */
+    public boolean standBy() {
+        return searching.get() == SPINNING && searching.compareAndSet(SPINNING, SPINNING | WOKEN);
+    }
+
     /** Gives up the caller's roles, and passes the search on if tasks are left. */
     public void stopSearching(int roles) {
         if (searching.clearBits(roles) == roles && available > 0) {

@@ -39,6 +39,7 @@ public final class Workers {
     private final Lifecycle lifecycle;
     private final BooleanSupplier hasTasks;
     private final Wakeups wakeups;
+    private final Standby standby;
     private final Spinner spinner = new Spinner();
     private final AtomicInteger spares = new AtomicInteger();
 
@@ -46,7 +47,14 @@ public final class Workers {
     private int streamPauseNanos;
 
     public Workers(
-            Limits limits, Backlog backlog, Roster roster, WorkerThreads threads, Places places, Lifecycle lifecycle) {
+            Limits limits,
+            Backlog backlog,
+            Roster roster,
+            WorkerThreads threads,
+            Places places,
+            Lifecycle lifecycle,
+            Standby standby) {
+        this.standby = standby;
         this.backlog = backlog;
         this.streamPauseNanos = streamPause(limits.sizes);
         this.roster = roster;
@@ -203,6 +211,11 @@ public final class Workers {
                 if (spinner.spinUntil(hasTasks, ranFuture ? 0 : streamPauseNanos)) {
                     return;
                 }
+            }
+            if ((roles & SPINNING) == 0 && standby.isWorthwhile() && (roles == WOKEN || wakeups.standBy())) {
+                roles = WOKEN;
+                standby.napWhileOthersKeepUp();
+                return;
             }
             desk.rest();
             retired = !wakeups.park(giveUpRoles());
