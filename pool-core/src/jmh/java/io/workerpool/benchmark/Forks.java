@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -22,8 +23,6 @@ record Forks(Plan plan, Work work) {
 
     private static final String[] FLAGS = {
         // An untouched heap would charge page faults to whoever allocates.
-        "-Xms256m",
-        "-Xmx256m",
         "-XX:+AlwaysPreTouch",
         // Exit without waiting for the executor's threads.
         "-Djmh.shutdownTimeout=0",
@@ -50,6 +49,7 @@ record Forks(Plan plan, Work work) {
     }
 
     private ChainedOptionsBuilder options(Row row, Contender contender) {
+        String heap = row.queue() < 1_000_000 ? "256m" : "2g";
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(PoolBenchmark.class.getName())
                 .param("contender", contender.name())
@@ -58,9 +58,12 @@ record Forks(Plan plan, Work work) {
                 .param("queue", Integer.toString(row.queue()))
                 .param("stepsPerMicrosecond", Double.toString(work.stepsPerMicrosecond()))
                 .threads(row.submitters())
+                // JMH lines threads up by keeping them busy, which with hundreds of them can take minutes.
+                .syncIterations(row.submitters() <= 64)
                 .forks(1)
                 .addProfiler(Meter.class)
-                .jvmArgsPrepend(FLAGS)
+                .jvmArgsPrepend(Stream.concat(Stream.of("-Xms" + heap, "-Xmx" + heap), Stream.of(FLAGS))
+                        .toArray(String[]::new))
                 .timeout(TimeValue.milliseconds(plan.iterationMillis() + 30_000L))
                 .shouldFailOnError(true);
         if (row.workload() == Workload.IDLE) {

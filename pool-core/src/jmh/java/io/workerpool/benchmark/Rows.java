@@ -45,6 +45,19 @@ final class Rows {
             speed("sizes/empty-2-8", "empty:2:8:1000", timesFastestPeer(2)),
             speed("sizes/empty-3-40", "empty:3:40:20000", timesFastestPeer(2)),
             speed("sizes/round-trip-1-5", "round-trip:1:5:50", timesFastestPeer(10)),
+            // Each way in, and the ends of each range. These have no target of their own, but to keep up.
+            Row.parse("ways/add-task", "add-task:3:12:700", timesJdk(1)),
+            Row.parse("ways/try-add-task", "try-add-task:3:12:700", timesJdk(1)),
+            Row.parse("ways/submit", "submit:3:12:700", timesJdk(1)),
+            Row.parse("ways/invoke-all", "invoke-all:1:12:700", timesJdk(1)),
+            Row.parse("scale/capacity-1", "empty:3:1:700", timesJdk(1)),
+            Row.parse("scale/capacity-1000", "empty:3:1000:700", timesJdk(1)),
+            Row.parse("scale/capacity-10000", "empty:3:10000:700", timesJdk(1)),
+            Row.parse("scale/queue-0", "empty:3:12:0", timesJdk(1)),
+            Row.parse("scale/queue-1m", "empty:3:12:1000000", timesJdk(1)),
+            Row.parse("scale/queue-10m", "empty:3:12:10000000", timesJdk(1)),
+            Row.parse("scale/submitters-100", "empty:100:12:700", timesJdk(1)),
+            Row.parse("scale/submitters-1000", "empty:1000:12:700", timesJdk(1)),
             Row.parse("features/keys-10", "keys-10:4:16:1024", timesJdk(2)),
             Row.parse("features/keys-10-long", "keys-10:4:16:100000", timesJdk(2)),
             Row.parse("features/keys-100k", "keys-100k:4:16:1024", timesJdk(2)),
@@ -92,7 +105,7 @@ final class Rows {
             case TRICKLE -> TRICKLE;
             case IDLE -> IDLE;
             case HALF_LOAD -> LATENCY;
-            case KEYS_10, KEYS_100K, PRIORITIES, RUN_TIMEOUT, GROUP, MAP -> timesJdk(1);
+            case KEYS_10, KEYS_100K, PRIORITIES, RUN_TIMEOUT, GROUP, MAP, INVOKE_ALL -> timesJdk(1);
             case VIRTUAL_SLEEP -> VIRTUAL;
             default -> parity;
         };

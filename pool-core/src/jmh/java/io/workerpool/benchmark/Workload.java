@@ -4,6 +4,7 @@ import io.workerpool.Pool;
 import io.workerpool.Task;
 import io.workerpool.TaskGroup;
 import io.workerpool.Threads;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -21,6 +22,12 @@ public enum Workload {
     EMPTY(1),
     /** Empty tasks through the pool's {@code addTask}. Peers have only {@code execute}. */
     ADD_TASK(1),
+    /** Empty tasks through a timed {@code tryAddTask}. */
+    TRY_ADD_TASK(1),
+    /** Submit, and drop the future. */
+    SUBMIT(1),
+    /** {@code invokeAll} of 64. */
+    INVOKE_ALL(64),
     /** Submit, then wait for the result. */
     ROUND_TRIP(1),
     /** Submit 64, then wait for all. */
@@ -94,6 +101,16 @@ public enum Workload {
                 executor instanceof Pool pool
                         ? addTask(pool, Tally::countTask)
                         : EMPTY.operation(executor, work, bound);
+            case TRY_ADD_TASK ->
+                executor instanceof Pool pool
+                        ? tryAddTask(pool, Tally::countTask)
+                        : EMPTY.operation(executor, work, bound);
+            case SUBMIT ->
+                () -> {
+                    Future<?> unused = submit(executor);
+                };
+            case INVOKE_ALL ->
+                invokeAll((ExecutorService) executor, Collections.nCopies(tasksPerOperation, EMPTY_CALL));
             case ROUND_TRIP -> () -> submit(executor).get();
             case BATCH -> batch(executor, tasksPerOperation);
             case WORK_1US -> execute(executor, work.task(1));
@@ -112,6 +129,15 @@ public enum Workload {
 
     private static Operation addTask(Pool pool, Task task) {
         return () -> pool.addTask(task);
+    }
+
+    private static Operation tryAddTask(Pool pool, Task task) {
+        Duration wait = Duration.ofMinutes(1);
+        return () -> {
+            if (!pool.tryAddTask(task, wait)) {
+                throw new IllegalStateException("The pool stayed full");
+            }
+        };
     }
 
     /** Peers get a {@link FutureTask}, as from the JDK's own {@code submit}, which Jetty and a semaphore lack. */
@@ -146,6 +172,10 @@ public enum Workload {
                 }
             };
         }
+        return invokeAll(executor, tasks);
+    }
+
+    private static Operation invokeAll(ExecutorService executor, List<Callable<Boolean>> tasks) {
         return () -> {
             for (Future<Boolean> future : executor.invokeAll(tasks)) {
                 future.get();
