@@ -27,7 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Pool extends Submitter, ExecutorService, AutoCloseable {
 
-    /** Builds a pool with default settings, named {@code pool-1}, {@code pool-2} and so on. */
+    /**
+     * Builds a pool with default settings, named {@code pool-1}, {@code pool-2} and so on.
+     *
+     * @param capacity the most tasks that run at once, at least 1
+     * @param queueCapacity the most tasks that wait, zero or more
+     * @return the pool, ready for tasks
+     */
     static Pool of(int capacity, int queueCapacity) {
         return PoolBuilder.numbered()
                 .capacity(capacity)
@@ -35,7 +41,12 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
                 .build();
     }
 
-    /** Starts building a pool. Its threads are named {@code name-1}, {@code name-2} and so on. */
+    /**
+     * Starts building a pool. Its threads are named {@code name-1}, {@code name-2} and so on.
+     *
+     * @param name the pool's name, not blank and with no control characters
+     * @return a builder with the default settings
+     */
     static PoolBuilder builder(String name) {
         return new PoolBuilder(name);
     }
@@ -44,41 +55,42 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
      * Does {@link #close(Duration)} for several pools at once, each with its own grace. A pool that falls idle stays
      * open to the others' follow-ups until all are idle or its grace is over.
      *
+     * @param graces the pools, each with the time that its tasks get to finish
      * @return true if everything finished in time
      */
     static boolean closeTogether(Map<? extends Pool, Duration> graces) {
         return WorkerPool.closeTogether(graces);
     }
 
-    /** Returns the pool's name. */
+    /** {@return the pool's name} */
     String name();
 
-    /** Returns the most tasks that run at once. */
+    /** {@return the most tasks that run at once} */
     int capacity();
 
-    /** Returns the most tasks that wait while all workers are busy. */
+    /** {@return the most tasks that wait while all workers are busy} */
     int queueCapacity();
 
-    /** Returns the number of workers alive, busy or idle. */
+    /** {@return the number of workers alive, busy or idle} */
     int runningWorkers();
 
-    /** Returns the number of tasks accepted and waiting to start. */
+    /** {@return the number of tasks accepted and waiting to start} */
     int queueDepth();
 
     /**
-     * Returns how many more tasks would start at once: none while the pool is paused or full, and no more than its rate
-     * limit allows. It is for pulling work from elsewhere, and reserves nothing.
+     * {@return how many more tasks would start at once: none while the pool is paused or full, and no more than its
+     * rate limit allows} It is for pulling work from elsewhere, and reserves nothing.
      */
     int freePlaces();
 
-    /** Returns a snapshot of every count. */
+    /** {@return a snapshot of every count} */
     PoolStats stats();
 
-    /** Returns what each busy worker is doing, the longest-running first. */
+    /** {@return what each busy worker is doing, the longest-running first} */
     List<RunningTask> runningTasks();
 
     /**
-     * Returns the settings in force, for display, under the keys that they have in a Spring Boot application. A value
+     * {@return the settings in force, for display, under the keys that they have in a Spring Boot application} A value
      * is an integer, a duration or a {@link Threads}. A limit that is not set is left out.
      */
     Map<String, Object> settings();
@@ -87,6 +99,8 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
      * Sets both sizes. Growing starts waiting tasks and lets waiting submitters in at once. Shrinking interrupts and
      * drops nothing: no task starts, or is accepted, until the pool is within its new size.
      *
+     * @param capacity the most tasks that run at once, at least 1
+     * @param queueCapacity the most tasks that wait, zero or more
      * @throws IllegalArgumentException if the builder would refuse either number. Neither is then applied
      */
     void resize(int capacity, int queueCapacity);
@@ -100,25 +114,40 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
     /** Ends a pause, if there is one. */
     void resume();
 
-    /** Tells whether the pool is paused. */
+    /**
+     * Tells whether the pool is paused.
+     *
+     * @return true between a pause and its end
+     */
     boolean isPaused();
 
     /**
      * Runs {@code action} as the pool terminates, before a wait for that ends, or now if it has. Actions run in the
      * order added, and what they throw is logged. An action must not block, nor wait for this pool to close.
+     *
+     * @param action what to run
      */
     void onTermination(Runnable action);
 
-    /** Starts a worker ahead of demand. Returns false at capacity, once closed, or if no thread can start. */
+    /**
+     * Starts a worker ahead of demand. Returns false at capacity, once closed, or if no thread can start.
+     *
+     * @return whether a worker started
+     */
     boolean startWorker();
 
-    /** Applies {@code interceptor} to every task submitted from now on. The first one added runs outermost. */
+    /**
+     * Applies {@code interceptor} to every task submitted from now on. The first one added runs outermost.
+     *
+     * @param interceptor what takes part in each submission
+     */
     void addInterceptor(TaskInterceptor interceptor);
 
     /**
      * Waits until no task waits or runs, and no worker is in a future's callback or the failure handler. It does not
      * wait for the calling task.
      *
+     * @param wait the longest time to wait
      * @return false if the pool was still busy after {@code wait}
      * @throws InterruptedException if interrupted while waiting
      */
@@ -130,6 +159,7 @@ public interface Pool extends Submitter, ExecutorService, AutoCloseable {
      * up to a second more, cancels the remaining futures and logs what was cut off. An interrupt ends the grace early.
      * It does not wait for the calling task.
      *
+     * @param grace the time that the tasks get to finish
      * @return true if everything finished within the grace
      */
     boolean close(Duration grace);

@@ -7,7 +7,11 @@ public final class PoolClosedException extends RejectedExecutionException {
 
     private static final long serialVersionUID = 1;
 
-    /** Creates the refusal, with a message that names the pool and gives its counts. */
+    /**
+     * Creates the refusal, with a message that names the pool and gives its counts.
+     *
+     * @param message why the task was refused
+     */
     public PoolClosedException(String message) {
         super(message);
     }

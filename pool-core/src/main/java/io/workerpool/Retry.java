@@ -30,7 +30,12 @@ public final class Retry {
         this.condition = condition;
     }
 
-    /** Tries a task at most that many times in all, so 1 means no retry. */
+    /**
+     * Tries a task at most that many times in all, so 1 means no retry.
+     *
+     * @param attempts at least 1
+     * @return a retry that sets only the attempts
+     */
     public static Retry attempts(int attempts) {
         if (attempts < 1) {
             throw new IllegalArgumentException("attempts must be at least 1, but was " + attempts);
@@ -38,7 +43,13 @@ public final class Retry {
         return new Retry(attempts, null, null);
     }
 
-    /** Sets the delays, which double from {@code first} up to {@code longest}. Each is cut by up to a quarter. */
+    /**
+     * Sets the delays, which double from {@code first} up to {@code longest}. Each is cut by up to a quarter.
+     *
+     * @param first the delay after the first attempt, zero or longer
+     * @param longest the longest delay, at least {@code first}
+     * @return a copy with those delays
+     */
     public Retry withBackoff(Duration first, Duration longest) {
         if (first.isNegative() || longest.compareTo(first) < 0) {
             throw new IllegalArgumentException(
@@ -48,23 +59,38 @@ public final class Retry {
         return new Retry(attempts, new Backoff(first, longest), condition);
     }
 
-    /** Retries only the failures that pass the test. An error, a cancellation or an interrupt is never retried. */
+    /**
+     * Retries only the failures that pass the test. An error, a cancellation or an interrupt is never retried.
+     *
+     * @param condition true for a failure that is worth another attempt
+     * @return a copy with that condition
+     */
     public Retry onlyIf(Predicate<? super Throwable> condition) {
         return new Retry(attempts, backoff, requireNonNull(condition, "condition"));
     }
 
-    /** Returns this retry, with what it does not set taken from {@code other}. */
+    /**
+     * {@return this retry, with what it does not set taken from {@code other}}
+     *
+     * @param other where the missing parts come from
+     */
     public Retry orElse(Retry other) {
         return new Retry(
                 attempts, backoff == null ? other.backoff : backoff, condition == null ? other.condition : condition);
     }
 
-    /** Returns the most attempts in all. */
+    /** {@return the most attempts in all} */
     public int maxAttempts() {
         return attempts;
     }
 
-    /** Tells whether another attempt follows when attempt number {@code attempt}, from 1, ends in that failure. */
+    /**
+     * Tells whether another attempt follows when attempt number {@code attempt}, from 1, ends in that failure.
+     *
+     * @param attempt the attempt that has ended
+     * @param failure what the task threw, or its timeout
+     * @return true if the task is to be tried again
+     */
     public boolean follows(int attempt, Throwable failure) {
         return attempt < attempts
                 && !(failure instanceof Error
@@ -73,7 +99,12 @@ public final class Retry {
                 && (condition == null || condition.test(failure));
     }
 
-    /** Draws the delay after attempt number {@code attempt}, from 1. */
+    /**
+     * Draws the delay after attempt number {@code attempt}, from 1.
+     *
+     * @param attempt the attempt that has ended
+     * @return the time until the next attempt
+     */
     public Duration delayAfter(int attempt) {
         Backoff delays = delays();
         double doubled = Math.scalb((double) NANOSECONDS.convert(delays.first), attempt - 1);

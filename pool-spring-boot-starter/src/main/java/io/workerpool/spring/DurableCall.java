@@ -15,7 +15,7 @@ public record DurableCall(String id, int attempt) {
     private static final ThreadLocal<@Nullable DurableCall> CURRENT = new ThreadLocal<>();
 
     /**
-     * Returns the call that this thread is running.
+     * {@return the call that this thread is running}
      *
      * @throws IllegalStateException if there is none
      */
@@ -30,6 +30,7 @@ public record DurableCall(String id, int attempt) {
     /**
      * Runs {@code task} with this as the {@link #current()} call, as a unit test of a durable method would.
      *
+     * @param task the work to do
      * @throws Exception what the task throws
      */
     public void run(Task task) throws Exception {

@@ -28,35 +28,63 @@ public @interface PooledAsync {
     /** The default of {@link #attempts}, which leaves the number to the pool. */
     int INHERITED = Integer.MIN_VALUE;
 
-    /** The pool's name. Empty means the pool {@code default}, or the only pool. */
+    /**
+     * The pool's name. Empty means the pool {@code default}, or the only pool.
+     *
+     * @return the pool's name, or empty
+     */
     String value() default "";
 
     /**
      * A SpEL expression over the arguments, such as {@code #order.id} or {@code #p0}. Calls with equal keys run one at
      * a time and in order, across all methods of the pool. It is evaluated at the call, where a null key throws {@link
      * IllegalArgumentException}.
+     *
+     * @return the expression, or empty for no key
      */
     String key() default "";
 
-    /** The most calls with an equal {@link #key} that run at once. */
+    /**
+     * The most calls with an equal {@link #key} that run at once.
+     *
+     * @return the limit for each key
+     */
     int keyLimit() default 1;
 
-    /** Which waiting calls start first. A key's order comes before priority. */
+    /**
+     * Which waiting calls start first. A key's order comes before priority.
+     *
+     * @return the calls' level
+     */
     Priority priority() default Priority.NORMAL;
 
-    /** The longest wait for the first start, such as {@code 5s}. {@code 0} or {@code none} lifts the pool's limit. */
+    /**
+     * The longest wait for the first start, such as {@code 5s}. {@code 0} or {@code none} lifts the pool's limit.
+     *
+     * @return the limit, or empty for the pool's
+     */
     String queueTimeout() default "";
 
-    /** The longest single attempt, which is then interrupted. {@code 0} or {@code none} lifts the pool's limit. */
+    /**
+     * The longest single attempt, which is then interrupted. {@code 0} or {@code none} lifts the pool's limit.
+     *
+     * @return the limit, or empty for the pool's
+     */
     String runTimeout() default "";
 
-    /** The most attempts in all, so 1 means no retry. The delays, and which failures are retried, are the pool's. */
+    /**
+     * The most attempts in all, so 1 means no retry. The delays, and which failures are retried, are the pool's.
+     *
+     * @return the number, or {@link #INHERITED}
+     */
     int attempts() default INHERITED;
 
     /**
      * Holds the call until the caller's transaction commits. After a rollback it never runs, and its future is
      * cancelled. With no transaction it is handed over at once. A refusal is never thrown: it goes to the future or the
      * failure handler. Waiting for the future inside the transaction throws {@link IllegalStateException}.
+     *
+     * @return whether calls wait for the commit
      */
     boolean afterCommit() default false;
 
@@ -65,6 +93,8 @@ public @interface PooledAsync {
      * least once, on whichever instance has room. The method returns {@code void}, has no {@link #key}, {@link
      * #priority} or {@link #queueTimeout}, and can ask for its {@link DurableCall}. The name must stay the same for as
      * long as calls are stored under it.
+     *
+     * @return the stored name, or empty if calls are not stored
      */
     String durable() default "";
 }

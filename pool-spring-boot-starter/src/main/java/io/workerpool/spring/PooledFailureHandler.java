@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface PooledFailureHandler {
 
-    /** Handles one call's failure. What it throws is logged, along with the failure. */
+    /**
+     * Handles one call's failure. What it throws is logged, along with the failure.
+     *
+     * @param failure what the method threw, its timeout or its refusal
+     * @param method the method that was called
+     * @param arguments the call's arguments
+     */
     void handle(Throwable failure, Method method, @Nullable Object[] arguments);
 }
