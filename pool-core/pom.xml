@@ -138,7 +138,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.9.0</version>
             <executions>
               <!-- For running the benchmark again without Maven. -->
               <execution>

@@ -13,6 +13,14 @@
   <name>Worker Pool Sample</name>
   <description>Makes thumbnails on one pool and sends durable notices on another.</description>
 
+  <properties>
+    <!-- Nobody depends on the sample. -->
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

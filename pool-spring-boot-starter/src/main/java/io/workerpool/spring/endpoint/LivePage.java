@@ -24,7 +24,7 @@ final class LivePage {
     private static final MimeType STYLE = new MimeType("text", "css", UTF_8);
 
     private static final String OWN = "io/workerpool/spring/endpoint/live/";
-    private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/dist/";
+    private static final String UPLOT = OWN + "uplot/";
 
     private static final Map<String, File> FILES = Map.of(
             "index.html", new File(OWN + "index.html", HTML),
