@@ -13,7 +13,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A pool's future, or one derived from it. A wait on it spins first, and the deadlock check can see it. */
-public class Stage<T extends @Nullable Object> extends Lineage<T> {
+public class Stage<T extends @Nullable Object> extends Derivations<T> {
 
     final Outcomes outcomes;
 
