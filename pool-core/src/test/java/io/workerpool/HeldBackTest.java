@@ -85,7 +85,11 @@ class HeldBackTest extends PoolFixture {
         holdBack(hold, FOREVER);
         assertThat(pool.close(BRIEFLY)).isFalse();
         assertThat(held).isCancelled();
-        assertThat(Logs.onlyMessageAbout(pool)).contains("cancelled 1 waiting");
+        // A retry's last failure is logged first.
+        assertThat(Logs.about(pool))
+                .hasSize(hold == Hold.RETRY_DELAY ? 2 : 1)
+                .last()
+                .matches(entry -> entry.getMessage().contains("cancelled 1 waiting"));
     }
 
     @ParameterizedTest

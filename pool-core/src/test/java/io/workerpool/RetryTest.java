@@ -196,4 +196,19 @@ class RetryTest extends PoolFixture {
     private String fail() throws IOException {
         throw new IOException("attempt " + attempts.incrementAndGet());
     }
+
+    @Test
+    void stopDuringTheDelayLogsTheLastFailure() {
+        Pool pool = pool(1, 1);
+        Exception failure = new IllegalStateException("down");
+        CompletableFuture<Object> future =
+                pool.withRetry(Retry.attempts(2).withBackoff(FOREVER, FOREVER)).submit(throwing(failure));
+        eventually(() -> pool.stats().retried() == 1 && pool.stats().busyWorkers() == 0);
+
+        pool.shutdownNow();
+
+        assertThat(future).isCancelled();
+        assertThat(Logs.onlyMessageAbout(pool)).contains("stopped before it could retry");
+        assertThat(Logs.about(pool).get(0).getThrown()).isSameAs(failure);
+    }
 }

@@ -53,7 +53,7 @@ public final class Outcomes {
         this.lifecycle = lifecycle;
     }
 
-    /** Puts an admitted entry in the backlog, as the least that its policy needs. Returns false if the pool has stopped. */
+    /** Puts an admitted entry in the backlog, as the least that its policy needs. Returns false after a stop. */
     public boolean enterBacklog(Object entry, Policy policy, @Nullable Key key) {
         if (entry instanceof TaskFuture<?> future) {
             return future.enterBacklog(policy, key);
@@ -83,18 +83,28 @@ public final class Outcomes {
     public List<Runnable> handBack(List<Object> entries) {
         List<Runnable> handedBack = new ArrayList<>(entries.size());
         List<TaskFuture<?>> futures = new ArrayList<>();
+        List<Throwable> unretried = new ArrayList<>();
         for (Object entry : entries) {
             if (!(entry instanceof TaskFuture<?> future)) {
                 free(0, Ending.CANCELLED_WAITING);
                 handedBack.add(Entries.asRunnable(entry));
-            } else if (future.markCancelledIfWaiting()) {
+                continue;
+            }
+            Throwable lastFailure = future.failureBeforeRetry();
+            if (future.markCancelledIfWaiting()) {
                 futures.add(future);
                 handedBack.add(Entries.asRunnable(future));
+                if (lastFailure != null) {
+                    unretried.add(lastFailure);
+                }
             }
         }
         lifecycle.tryTerminate();
         // Callbacks come last, because one may wait for another of these tasks, or for the pool to close.
         futures.forEach(future -> future.cancel(false));
+        // These tasks count as cancelled, so neither their futures nor the failure handler hear of this.
+        unretried.forEach(
+                failure -> Log.error("Pool '" + poolName + "' stopped before it could retry a failed task", failure));
         return handedBack;
     }
 

@@ -410,6 +410,11 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         return (Runner) RUNNER.getAcquire(this);
     }
 
+    /** Returns what the last attempt failed with, if the task waits for another. */
+    final @Nullable Throwable failureBeforeRetry() {
+        return state == RETRYING ? requireNonNull(terms).lastFailure : null;
+    }
+
     final boolean awaitsFirstStart() {
         return state == WAITING;
     }

@@ -27,6 +27,10 @@ final class Terms {
     /** Published by the task's change to RETRYING, which pairs with each reader's later change of the state. */
     private int attempt = 1;
 
+    /** Set while the task waits for a retry, and published with the attempt. */
+    @Nullable
+    Throwable lastFailure;
+
     Terms(TaskFuture<?> task, Policy policy, @Nullable KeyTicket ticket) {
         this.task = task;
         this.policy = policy;
@@ -52,6 +56,8 @@ final class Terms {
             if (ticket != null) {
                 outcomes.backlog.keys.started(ticket);
             }
+        } else {
+            lastFailure = null;
         }
         if (policy.runTimeout() > 0) {
             int number = attempt;
@@ -73,6 +79,7 @@ final class Terms {
             long delay = NANOSECONDS.convert(policy.retry().delayAfter(attempt));
             return outcomes.backlog.delays.offer(task, policy.priority(), delay, () -> {
                 attempt++;
+                lastFailure = failure;
                 accepted.run();
             });
         } catch (Throwable noThread) {
@@ -85,6 +92,7 @@ final class Terms {
     void end(boolean awaitedRetry) {
         clearQueueAlarm();
         if (awaitedRetry) {
+            lastFailure = null;
             outcomes.backlog.delays.remove(task);
         }
         if (ticket != null) {
