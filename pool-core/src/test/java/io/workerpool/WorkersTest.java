@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -82,6 +83,33 @@ class WorkersTest extends PoolFixture {
             resultOf(pool.submitTask(NOTHING));
             return pool.runningWorkers() <= 2;
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2_000})
+    void tasksThatMustRunTogetherAllStartAmidVeryShortOnes(int shortTasksAfter) throws Exception {
+        Pool pool = pool(4, 10_000);
+        for (int round = 0; round < 300; round++) {
+            CountDownLatch together = new CountDownLatch(pool.capacity());
+            addShortTasks(pool, 5_000);
+            for (int task = 0; task < pool.capacity(); task++) {
+                pool.addTask(() -> {
+                    together.countDown();
+                    together.await();
+                });
+                addShortTasks(pool, shortTasksAfter);
+            }
+
+            assertThat(together.await(PATIENCE.toNanos(), NANOSECONDS))
+                    .as("round %d", round)
+                    .isTrue();
+        }
+    }
+
+    private static void addShortTasks(Pool pool, int count) {
+        for (int task = 0; task < count; task++) {
+            pool.addTask(NOTHING);
+        }
     }
 
     @Test

@@ -70,8 +70,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
         threads = new WorkerThreads(settings.name(), settings.threads(), settings.threadFactory());
         Workers.Limits limits =
                 new Workers.Limits(settings.firstSizes(), settings.minWorkers(), nanos(settings.idleTimeout()));
-        workers = new Workers(
-                limits, backlog, roster, threads, places, lifecycle, new Standby(room::everTaken, tally::total));
+        workers = new Workers(limits, backlog, roster, threads, places, lifecycle, new Standby(room::everTaken, tally));
         rounds = new Rounds(settings.name(), nanos(settings.stuckAfter()), roster);
         gauges = new Gauges(settings.name(), room, tally, line, backlog, roster, rounds);
         admission = new Admission(room, line, nanos(settings.submitTimeout()), interceptors::callerMayWait, gauges);

@@ -1,5 +1,7 @@
 package io.workerpool.internal.workers;
 
+import io.workerpool.internal.support.Ending;
+import io.workerpool.internal.support.Tally;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
@@ -11,7 +13,10 @@ public final class Standby {
      * far shorter than a wake-up, that worker comes too late, parks, and is woken again, at the others' expense.
      *
      * So while tasks end quickly, a worker that would park takes short naps instead, and counts as searching: nobody
-     * wakes anyone. It joins in as soon as a task has been unfinished for a whole nap, so none waits for more than two.
+     * wakes anyone. It joins in after a nap in which the others slowed down, or did not get through as many tasks as
+     * were unfinished when it began. So a task behind a long one waits for two naps at most.
+     *
+     * Only successes show that a worker is getting through the queue: callers can withdraw tasks just as quickly.
      */
 
     private static final long NAP_NANOS = 20_000;
@@ -20,24 +25,24 @@ public final class Standby {
     private static final long NANOS_PER_TASK = 1_000;
 
     private final LongSupplier accepted;
-    private final LongSupplier ended;
+    private final Tally tally;
 
     // Shared without synchronization. A lost update only changes whether some worker naps.
     private long lastLook;
-    private long endedAtLastLook;
+    private long succeededAtLastLook;
 
-    public Standby(LongSupplier accepted, LongSupplier ended) {
+    public Standby(LongSupplier accepted, Tally tally) {
         this.accepted = accepted;
-        this.ended = ended;
+        this.tally = tally;
     }
 
-    /** Tells whether tasks have ended quickly since anyone last asked. */
+    /** Tells whether tasks have succeeded quickly since anyone last asked. */
     boolean isWorthwhile() {
         long now = System.nanoTime();
-        long total = ended.getAsLong();
-        boolean quick = (total - endedAtLastLook) * NANOS_PER_TASK > now - lastLook;
+        long succeeded = tally.count(Ending.SUCCEEDED);
+        boolean quick = (succeeded - succeededAtLastLook) * NANOS_PER_TASK > now - lastLook;
         lastLook = now;
-        endedAtLastLook = total;
+        succeededAtLastLook = succeeded;
         return quick;
     }
 
@@ -46,6 +51,6 @@ public final class Standby {
         do {
             before = accepted.getAsLong();
             LockSupport.parkNanos(this, NAP_NANOS);
-        } while (isWorthwhile() && endedAtLastLook >= before);
+        } while (isWorthwhile() && tally.total() >= before);
     }
 }
