@@ -10,14 +10,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** How a program ended in a JVM of its own, with a small heap. */
+/** How a program ended in a JVM of its own, with a limited heap. */
 record ChildJvm(int exitCode, List<String> output) {
 
     static ChildJvm run(Class<?> program, String... arguments) throws IOException, InterruptedException {
+        return run(32, program, arguments);
+    }
+
+    static ChildJvm run(int heapMegabytes, Class<?> program, String... arguments)
+            throws IOException, InterruptedException {
         ProcessBuilder command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx32m",
+                "-Xmx" + heapMegabytes + "m",
                 "-XX:+UseSerialGC",
+                // Otherwise a full collection may leave dead objects in place, and count them as used.
+                "-XX:MarkSweepAlwaysCompactCount=1",
                 "-XX:+ExitOnOutOfMemoryError",
                 // Ten million cancellations would otherwise spend their time on stack traces.
                 "-XX:-StackTraceInThrowable",

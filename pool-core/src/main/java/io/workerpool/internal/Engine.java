@@ -195,6 +195,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
         workers.signal();
         lifecycle.tryTerminate();
         rounds.lookForStuckTasks();
+        backlog.trim();
     }
 
     private void signal() {

@@ -1,6 +1,7 @@
 package io.workerpool.internal.admission;
 
 import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Peak;
 import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Spinner;
 import io.workerpool.internal.support.Tally;
@@ -43,7 +44,8 @@ public final class WaitingLine {
     private final BooleanSupplier hasRoom;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final Set<Waiter> waiters = new LinkedHashSet<>();
+    private final Peak peak = new Peak();
+    private Set<Waiter> waiters = new LinkedHashSet<>();
 
     // Written under the lock. Volatile: pairs with the reads by waiters and gauges, which do without it.
     private volatile @Nullable Waiter first;
@@ -178,6 +180,9 @@ public final class WaitingLine {
         try {
             waiters.remove(waiter);
             size = waiters.size();
+            if (peak.isFarAbove(size)) {
+                waiters = new LinkedHashSet<>(waiters);
+            }
             if (first == waiter) {
                 next = waiters.isEmpty() ? null : waiters.iterator().next();
                 if (next != null) {

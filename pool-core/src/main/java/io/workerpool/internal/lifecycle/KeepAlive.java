@@ -22,7 +22,7 @@ public final class KeepAlive {
 
         boolean hasWork();
 
-        /** Called on every round while the pool is held, to look for stuck tasks and a worker that failed to start. */
+        /** Called on every round while the pool is held: for stuck tasks, failed starts and memory to give back. */
         void tend();
     }
 

@@ -52,6 +52,14 @@ public final class Backlog {
         return rateLimit != null || brake.isPaused() || keys.areInUse() || !delays.isEmpty();
     }
 
+    /** Gives back the memory that a burst has left behind. Only one thread at a time calls it. */
+    public void trim() {
+        keys.trim();
+        if (rateLimit != null) {
+            rateLimit.trim();
+        }
+    }
+
     /** Stops taking tasks, and returns all that wait, the ready ones first. */
     public List<Object> seal() {
         // The lanes are sealed last, so that they never turn away a task on its way from the other two.

@@ -1,6 +1,7 @@
 package io.workerpool.internal.ordering;
 
 import io.workerpool.Priority;
+import io.workerpool.internal.support.Peak;
 import io.workerpool.internal.support.Timer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,8 @@ public final class Delays {
     /** Held while a task moves in or out, so that a stop finds each either here or in the queue. */
     private final ReentrantLock lock = new ReentrantLock();
 
-    private final Map<Placed, Future<?>> alarms = new LinkedHashMap<>();
+    private final Peak peak = new Peak();
+    private Map<Placed, Future<?>> alarms = new LinkedHashMap<>();
     private boolean sealed;
 
     // Written under the lock. Volatile: pairs with the gauges' reads, which do without it.
@@ -55,7 +57,7 @@ public final class Delays {
             Future<?> alarm = alarms.remove(task);
             if (alarm != null) {
                 alarm.cancel(false);
-                waiting = alarms.size();
+                countRemoval();
             }
         } finally {
             lock.unlock();
@@ -82,12 +84,19 @@ public final class Delays {
         }
     }
 
+    private void countRemoval() {
+        waiting = alarms.size();
+        if (peak.isFarAbove(waiting)) {
+            alarms = new LinkedHashMap<>(alarms);
+        }
+    }
+
     private void release(Placed task, Priority priority) {
         lock.lock();
         try {
             if (!sealed && alarms.remove(task) != null) {
                 lanes.offer(task, task, priority);
-                waiting = alarms.size();
+                countRemoval();
             }
         } finally {
             lock.unlock();

@@ -12,12 +12,17 @@ import java.util.concurrent.ConcurrentMap;
  */
 public final class Keys {
 
-    private final ConcurrentMap<Key, KeyLine> lines = new ConcurrentHashMap<>();
     private final Lanes lanes;
     private final Runnable signal;
 
     /** Volatile: pairs with the insertion of a line; either seal() finds the line or offer() finds this set. */
     private volatile boolean sealed;
+
+    /** Replaced only while no line has a task. Volatile: pairs with the read in isCurrent(). */
+    private volatile ConcurrentMap<Key, KeyLine> lines = new ConcurrentHashMap<>();
+
+    /** Volatile: pairs with the insertion of a line; either trim() finds the line or isCurrent() finds this set. */
+    private volatile boolean trimming;
 
     Keys(Lanes lanes, Runnable signal) {
         this.lanes = lanes;
@@ -27,7 +32,11 @@ public final class Keys {
     /** Returns false once sealed. */
     public boolean offer(Key key, KeyTicket ticket) {
         while (true) {
-            KeyLine line = lineOf(key);
+            ConcurrentMap<Key, KeyLine> map = lines;
+            KeyLine line = lineOf(map, key);
+            if (!isCurrent(map)) {
+                continue;
+            }
             synchronized (line) {
                 if (line.retired) {
                     continue;
@@ -72,6 +81,32 @@ public final class Keys {
         lines.values().forEach(line -> line.addHeldTo(held));
     }
 
+    /** Swaps an empty map for a new one, since its table never shrinks. Only one thread at a time calls it. */
+    void trim() {
+        if (areInUse()) {
+            return;
+        }
+        trimming = true;
+        // The map's count is only an estimate while it changes, but an iterator misses no line that stays.
+        boolean empty = !lines.values().iterator().hasNext();
+        synchronized (this) {
+            if (trimming && empty) {
+                lines = new ConcurrentHashMap<>();
+            }
+            trimming = false;
+        }
+    }
+
+    /** Tells whether a line that was just found in that map can be used. Calls off a trim that may have missed it. */
+    private boolean isCurrent(ConcurrentMap<Key, KeyLine> map) {
+        if (trimming) {
+            synchronized (this) {
+                trimming = false;
+            }
+        }
+        return map == lines;
+    }
+
     private void advance(KeyLine line, KeyTicket ticket, boolean leaving) {
         boolean released;
         synchronized (line) {
@@ -86,13 +121,13 @@ public final class Keys {
         }
     }
 
-    private KeyLine lineOf(Key key) {
-        KeyLine line = lines.get(key);
+    private static KeyLine lineOf(ConcurrentMap<Key, KeyLine> map, Key key) {
+        KeyLine line = map.get(key);
         if (line != null) {
             return line;
         }
         KeyLine fresh = new KeyLine(key);
-        line = lines.putIfAbsent(key, fresh);
+        line = map.putIfAbsent(key, fresh);
         return line == null ? fresh : line;
     }
 

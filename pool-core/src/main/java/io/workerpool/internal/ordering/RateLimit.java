@@ -2,8 +2,10 @@ package io.workerpool.internal.ordering;
 
 import io.workerpool.internal.support.Log;
 import io.workerpool.internal.support.Timer;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +18,18 @@ public final class RateLimit {
     /** An alarm is set again only while tasks wait, so one whose tasks have gone keeps the pool no longer than this. */
     private static final long LONGEST_ALARM_NANOS = 1_000_000_000;
 
+    /** Fewer times than this are not worth waking an idle pool's timer for. */
+    private static final int MANY_STARTS = 4096;
+
     private final int starts;
     private final long period;
     private final Timer timer;
     private final Runnable signal;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final Deque<Long> recentStarts = new ArrayDeque<>();
+    private Deque<Long> recentStarts = new ArrayDeque<>();
     private boolean alarmSet;
+    private boolean trimSet;
 
     /** {@code signal} is run when a start that was wanted becomes possible. */
     public RateLimit(int starts, long period, Timer timer, Runnable signal) {
@@ -84,12 +90,56 @@ public final class RateLimit {
         }
     }
 
+    /** Lets go of the times that no longer count. If many still do, it comes back for them, as no task may. */
+    void trim() {
+        lock.lock();
+        try {
+            forgetOldStarts(System.nanoTime());
+            if (recentStarts.size() < MANY_STARTS) {
+                recentStarts = new ArrayDeque<>(recentStarts);
+            } else if (!trimSet) {
+                setTrim();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It holds the pool weakly, so it need not be cancelled.
+    private void setTrim() {
+        WeakReference<RateLimit> weakly = new WeakReference<>(this);
+        try {
+            timer.schedule(period, () -> Optional.ofNullable(weakly.get()).ifPresent(RateLimit::trimAgain));
+            trimSet = true;
+        } catch (Throwable noThread) {
+            // The next start lets go of them instead.
+        }
+    }
+
+    private void trimAgain() {
+        lock.lock();
+        try {
+            trimSet = false;
+            trim();
+            // The tail of a burst may be too short to set a trim by itself.
+            if (!trimSet && !recentStarts.isEmpty()) {
+                setTrim();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private long timeUntilStart() {
         long now = System.nanoTime();
+        forgetOldStarts(now);
+        return recentStarts.size() < starts ? 0 : period - (now - recentStarts.element());
+    }
+
+    private void forgetOldStarts(long now) {
         while (!recentStarts.isEmpty() && now - recentStarts.element() >= period) {
             recentStarts.remove();
         }
-        return recentStarts.size() < starts ? 0 : period - (now - recentStarts.element());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // An alarm that is no longer needed soon rings.

@@ -14,14 +14,16 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
  */
 public final class Timer {
 
-    private final ScheduledThreadPoolExecutor clock = new ScheduledThreadPoolExecutor(1, Timer::newThread);
     private final Executor actions;
+
+    /**
+     * Replaced when its thread leaves, since its queue never shrinks. One that is replaced still does what it is given.
+     * Volatile: pairs with the read in schedule().
+     */
+    private volatile ScheduledThreadPoolExecutor clock = newClock();
 
     public Timer(Executor actions) {
         this.actions = actions;
-        clock.setRemoveOnCancelPolicy(true);
-        clock.setKeepAliveTime(1, SECONDS);
-        clock.allowCoreThreadTimeOut(true);
     }
 
     /** Cancelling the result lets go of the action at once. Throws what {@link Thread#start} throws. */
@@ -36,6 +38,21 @@ public final class Timer {
             // Making other actions late is better than losing this one.
             action.run();
         }
+    }
+
+    private ScheduledThreadPoolExecutor newClock() {
+        ScheduledThreadPoolExecutor fresh = new ScheduledThreadPoolExecutor(
+                1,
+                body -> newThread(() -> {
+                    body.run();
+                    if (clock.getQueue().isEmpty()) {
+                        clock = newClock();
+                    }
+                }));
+        fresh.setRemoveOnCancelPolicy(true);
+        fresh.setKeepAliveTime(1, SECONDS);
+        fresh.allowCoreThreadTimeOut(true);
+        return fresh;
     }
 
     private static Thread newThread(Runnable body) {

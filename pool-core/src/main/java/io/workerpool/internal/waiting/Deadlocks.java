@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -39,6 +40,9 @@ final class Deadlocks {
             boolean changed = watch == null ? places.waiting.remove(runner) : places.waiting.add(runner);
             if (changed && runner.depth > 0) {
                 places.waitingSpares += watch == null ? -1 : 1;
+            }
+            if (places.mostWaiting.isFarAbove(places.waiting.size())) {
+                places.waiting = new LinkedHashSet<>(places.waiting);
             }
         } finally {
             LOCK.unlock();

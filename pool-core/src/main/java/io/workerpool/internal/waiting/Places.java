@@ -1,5 +1,6 @@
 package io.workerpool.internal.waiting;
 
+import io.workerpool.internal.support.Peak;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -31,7 +32,8 @@ public final class Places implements Obstacle {
     final Host host;
 
     // Guarded by the lock in Deadlocks.
-    final Set<Runner> waiting = new LinkedHashSet<>();
+    final Peak mostWaiting = new Peak();
+    Set<Runner> waiting = new LinkedHashSet<>();
     int waitingSpares;
     int spares;
 

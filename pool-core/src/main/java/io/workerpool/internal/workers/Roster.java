@@ -1,6 +1,7 @@
 package io.workerpool.internal.workers;
 
 import io.workerpool.internal.outcome.Outcomes;
+import io.workerpool.internal.support.Peak;
 import io.workerpool.internal.waiting.Runner;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +17,8 @@ public final class Roster {
 
     private final Outcomes outcomes;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Set<Desk> desks = new LinkedHashSet<>();
+    private final Peak peak = new Peak();
+    private Set<Desk> desks = new LinkedHashSet<>();
     private long startedAtFormerDesks;
     private int nextStripe;
 
@@ -67,6 +69,9 @@ public final class Roster {
         lock.lock();
         try {
             desks.remove(desk);
+            if (peak.isFarAbove(desks.size())) {
+                desks = new LinkedHashSet<>(desks);
+            }
             startedAtFormerDesks += Desk.tasksStarted(desk.steps());
         } finally {
             lock.unlock();

@@ -3,6 +3,7 @@ package io.workerpool.internal.workers;
 import io.workerpool.internal.ordering.Brake;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.PaddedLong;
+import io.workerpool.internal.support.Peak;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
@@ -15,7 +16,7 @@ public final class Wakeups {
 
     /*
      * Waking a thread costs a hundred times what queueing a task does, so a submitter wakes nobody while some worker is
-     * searching: on its way back from being woken, or spinning. There is at most one of each. The last to stop
+     * searching: woken (on its way back, or on standby) or spinning. There is at most one of each. The last to stop
      * searching takes over that duty, and wakes the next worker if tasks are left. The pool so grows, one worker after
      * another, for as long as tasks wait.
      *
@@ -26,8 +27,8 @@ public final class Wakeups {
      * Only the one that parked first keeps time, and passes that on when it retires: a timer makes a park dearer.
      */
 
-    /** The worker was woken or started, and has not yet taken a task or parked again. */
-    public static final int WOKEN = 1;
+    /** The worker was woken, started or put on {@link Standby}, and has not yet taken a task or parked again. */
+    static final int WOKEN = 1;
 
     /** The worker is spinning. */
     public static final int SPINNING = 2;
@@ -41,7 +42,8 @@ public final class Wakeups {
     private final PaddedLong searching = new PaddedLong();
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final Deque<Sleeper> parked = new ArrayDeque<>();
+    private final Peak peak = new Peak();
+    private Deque<Sleeper> parked = new ArrayDeque<>();
     private int capacity;
     private boolean closed;
 
@@ -83,12 +85,12 @@ public final class Wakeups {
     }
 
     /** Makes the caller the one that is {@link #WOKEN}, if there is none and another worker is spinning. */
-    public boolean standBy() {
+    boolean standBy() {
         return searching.get() == SPINNING && searching.compareAndSet(SPINNING, SPINNING | WOKEN);
     }
 
     /** Gives up the caller's roles, and passes the search on if tasks are left. */
-    public void stopSearching(int roles) {
+    void stopSearching(int roles) {
         if (searching.clearBits(roles) == roles && available > 0) {
             wakeOne();
         }
@@ -217,11 +219,18 @@ public final class Wakeups {
     private void retireSurplus() {
         while (alive > capacity && !parked.isEmpty()) {
             Sleeper sleeper = parked.removeFirst();
-            alive--;
-            sleeper.retired = true;
+            retire(sleeper);
             sleeper.unpark();
         }
         recount();
+    }
+
+    private void retire(Sleeper sleeper) {
+        alive--;
+        sleeper.retired = true;
+        if (peak.isFarAbove(alive)) {
+            parked = new ArrayDeque<>(parked);
+        }
     }
 
     private void recount() {
@@ -255,8 +264,7 @@ public final class Wakeups {
                 return;
             }
             parked.removeFirstOccurrence(sleeper);
-            alive--;
-            sleeper.retired = true;
+            retire(sleeper);
             appointTimekeeper();
         } finally {
             lock.unlock();
