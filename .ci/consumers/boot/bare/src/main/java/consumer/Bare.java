@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import java.util.regex.Pattern;
 import org.slf4j.MDC;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -24,17 +23,16 @@ import org.springframework.stereotype.Service;
 public class Bare {
 
     /** Ours, Micrometer's core and context propagation, and what Boot's actuator starter brings. */
-    private static final Pattern EXPECTED_LIBRARY = Pattern.compile(String.join(
-                    "|",
-                    "(pool-(core|spring-boot-starter)",
-                    "spring-(aop|beans|context|core|expression|jcl)",
-                    "spring-boot(-(autoconfigure|actuator|actuator-autoconfigure|health|jarmode-tools))?",
-                    "spring-boot-micrometer-(metrics|observation)",
-                    "micrometer-(commons|core|jakarta9|observation)|context-propagation|HdrHistogram|LatencyUtils",
-                    "jackson-(annotations|core|databind|datatype-jsr310)",
-                    "logback-(classic|core)|log4j-(api|to-slf4j)|slf4j-api|jul-to-slf4j|commons-logging",
-                    "jakarta.annotation-api|jspecify|snakeyaml)")
-            + "-\\d.*");
+    private static final List<String> EXPECTED = List.of(
+            "pool-(core|spring-boot-starter)",
+            "spring-(aop|beans|context|core|expression|jcl)",
+            "spring-boot(-(autoconfigure|actuator|actuator-autoconfigure|health|jarmode-tools))?",
+            "spring-boot-micrometer-(metrics|observation)",
+            "micrometer-(commons|core|jakarta9|observation)|context-propagation|HdrHistogram|LatencyUtils",
+            "logback-(classic|core)|log4j-(api|to-slf4j)|slf4j-api|jul-to-slf4j|commons-logging",
+            "jakarta.annotation-api|jspecify|snakeyaml");
+
+    private static final String EXPECTED_ON_BOOT_3 = "jackson-(annotations|core|databind|datatype-jsr310)";
 
     @Service
     public static class Mailer {
@@ -55,8 +53,11 @@ public class Bare {
 
     private static void checkLibraries(Environment environment) throws IOException {
         List<String> libraries = libraries();
+        boolean boot3 = environment.getRequiredProperty("chosen.boot").startsWith("3.");
         List<String> leaked = libraries.stream()
-                .filter(EXPECTED_LIBRARY.asMatchPredicate().negate())
+                .map(file -> file.replaceFirst("-\\d.*", ""))
+                .filter(name -> EXPECTED.stream().noneMatch(name::matches))
+                .filter(name -> !(boot3 && name.matches(EXPECTED_ON_BOOT_3)))
                 .toList();
         state(leaked.isEmpty(), "The starter brought " + leaked);
 
