@@ -65,9 +65,7 @@
       <id>benchmark</id>
       <properties>
         <benchmark/>
-        <jmh.version>1.37</jmh.version>
         <skipTests>true</skipTests>
-        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/benchmark/generated-.*</error-prone>
       </properties>
       <dependencies>
         <dependency>
@@ -102,19 +100,11 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>benchmark-sources</id>
-                <goals>
-                  <goal>add-test-source</goal>
-                </goals>
-                <configuration>
-                  <sources>
-                    <source>src/jmh/java</source>
-                  </sources>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <sources>
+                <source>src/jmh/java</source>
+              </sources>
+            </configuration>
           </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
@@ -154,20 +144,9 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>benchmark</id>
-                <phase>verify</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <classpathScope>test</classpathScope>
-                  <commandlineArgs>-cp %classpath io.workerpool.benchmark.Race ${benchmark}</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <commandlineArgs>-cp %classpath io.workerpool.benchmark.Race ${benchmark}</commandlineArgs>
+            </configuration>
           </plugin>
         </plugins>
       </build>
@@ -181,7 +160,6 @@
         <jcstress>-jvmArgs -XX:+UseParallelGC -sc false -pth false -iters 2 -time 600</jcstress>
         <jcstress.version>0.16</jcstress.version>
         <skipTests>true</skipTests>
-        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/jcstress/generated-.*</error-prone>
       </properties>
       <dependencies>
         <dependency>
@@ -197,19 +175,11 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>jcstress-sources</id>
-                <goals>
-                  <goal>add-test-source</goal>
-                </goals>
-                <configuration>
-                  <sources>
-                    <source>src/jcstress/java</source>
-                  </sources>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <sources>
+                <source>src/jcstress/java</source>
+              </sources>
+            </configuration>
           </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
@@ -234,22 +204,11 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>jcstress</id>
-                <phase>verify</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <classpathScope>test</classpathScope>
-                  <workingDirectory>${project.build.directory}</workingDirectory>
-                  <!-- Some actors wait for each other, so on a busy host the default strides would time out. -->
-                  <commandlineArgs>-cp %classpath io.workerpool.races.Races -strideSize 32 -strideCount 8 ${jcstress}</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <!-- Some actors wait for each other, so on a busy host the default strides would time out. -->
+              <commandlineArgs>-cp %classpath io.workerpool.races.Races -strideSize 32 -strideCount 8 ${jcstress}</commandlineArgs>
+            </configuration>
           </plugin>
         </plugins>
       </build>

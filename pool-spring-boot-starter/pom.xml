@@ -259,9 +259,7 @@
       <id>starter-benchmark</id>
       <properties>
         <benchmark/>
-        <jmh.version>1.37</jmh.version>
         <skipTests>true</skipTests>
-        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/benchmark/generated-.*</error-prone>
       </properties>
       <dependencies>
         <dependency>
@@ -278,19 +276,11 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>benchmark-sources</id>
-                <goals>
-                  <goal>add-test-source</goal>
-                </goals>
-                <configuration>
-                  <sources>
-                    <source>src/jmh/java</source>
-                  </sources>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <sources>
+                <source>src/jmh/java</source>
+              </sources>
+            </configuration>
           </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
@@ -331,20 +321,9 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>benchmark</id>
-                <phase>verify</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <classpathScope>test</classpathScope>
-                  <commandlineArgs>-cp %classpath io.workerpool.benchmark.StarterRace ${benchmark}</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <commandlineArgs>-cp %classpath io.workerpool.benchmark.StarterRace ${benchmark}</commandlineArgs>
+            </configuration>
           </plugin>
         </plugins>
       </build>
