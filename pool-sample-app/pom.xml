@@ -80,6 +80,13 @@
         <artifactId>spring-boot-maven-plugin</artifactId>
         <version>${spring-boot.version}</version>
         <executions>
+          <!-- Lets the jar also start with -Dspring.aot.enabled=true. -->
+          <execution>
+            <id>process-aot</id>
+            <goals>
+              <goal>process-aot</goal>
+            </goals>
+          </execution>
           <execution>
             <goals>
               <goal>repackage</goal>

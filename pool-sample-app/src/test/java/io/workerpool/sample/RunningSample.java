@@ -23,6 +23,15 @@ final class RunningSample {
     private final Process process;
 
     RunningSample(Path directory, String... arguments) throws IOException {
+        this(directory, false, arguments);
+    }
+
+    /** Starts from the code that Spring AOT generated during the build. */
+    static RunningSample aheadOfTime(Path directory, String... arguments) throws IOException {
+        return new RunningSample(directory, true, arguments);
+    }
+
+    private RunningSample(Path directory, boolean aheadOfTime, String[] arguments) throws IOException {
         log = Files.createTempFile(directory, "output", ".log");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         // The heap is too small for a large image decoded whole.
@@ -30,6 +39,7 @@ final class RunningSample {
                 java,
                 "-Xmx96m",
                 "-XX:TieredStopAtLevel=1",
+                "-Dspring.aot.enabled=" + aheadOfTime,
                 "-jar",
                 System.getProperty("sample.jar"),
                 "--sample.archive=" + directory.resolve("archive"),

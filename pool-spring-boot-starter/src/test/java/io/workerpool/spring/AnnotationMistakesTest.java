@@ -6,10 +6,13 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import kotlin.Unit;
+import kotlin.coroutines.Continuation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
@@ -116,6 +119,28 @@ class AnnotationMistakesTest {
 
             assertThat(app.failure()).contains(bean.getName() + ".send()", problem, remedy);
         }
+    }
+
+    /** What Kotlin compiles {@code suspend fun send(to: String)} to. */
+    static final class Suspending {
+        @PooledAsync
+        public Object send(String to, Continuation<? super Unit> rest) {
+            return Unit.INSTANCE;
+        }
+    }
+
+    @PooledAsync
+    static class SuspendingInPooledClass {
+        public Object send(String to, Continuation<? super Unit> rest) {
+            return Unit.INSTANCE;
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {Suspending.class, SuspendingInPooledClass.class})
+    void aSuspendFunctionIsRefusedAsOne(Class<?> bean) {
+        assertThat(App.of(bean).failure())
+                .contains(bean.getName() + ".send(", "is a Kotlin suspend function", "Remove suspend");
     }
 
     static class Disguised {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.config.StoredCalls;
+import io.workerpool.spring.contract.StoredCalls;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.TimeZone;

@@ -20,7 +20,7 @@ class LayoutTest {
             .importPackages(API);
 
     @Test
-    void eachConcernHasOnePackageAndLeansOnlyOnTheApiAndTheConfiguration() {
+    void eachConcernHasOnePackageAndLeansOnlyOnTheApiTheContractsAndTheConfiguration() {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
@@ -28,6 +28,8 @@ class LayoutTest {
                 .definedBy(API)
                 .layer("config")
                 .definedBy(API + ".config")
+                .layer("contract")
+                .definedBy(API + ".contract")
                 .layer("advice")
                 .definedBy(API + ".advice")
                 .layer("metrics")
@@ -56,6 +58,8 @@ class LayoutTest {
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("transaction")
                 .mayNotBeAccessedByAnyLayer()
+                .whereLayer("contract")
+                .mayNotAccessAnyLayer()
                 .whereLayer("api")
                 .mayNotAccessAnyLayer()
                 .whereLayer("advice")

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.config.StoredCalls;
-import io.workerpool.spring.config.StoredCalls.FailedCall;
+import io.workerpool.spring.contract.StoredCalls;
+import io.workerpool.spring.contract.StoredCalls.FailedCall;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;

@@ -16,7 +16,7 @@ import io.workerpool.Pool;
 import io.workerpool.Retry;
 import io.workerpool.spring.MetersTest.Prometheus;
 import io.workerpool.spring.MetersTest.SecondRegistry;
-import io.workerpool.spring.config.WaitTimes;
+import io.workerpool.spring.contract.WaitTimes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -71,7 +71,25 @@ class TimersTest {
             assertThat(timer(registry, "pool.task.run").totalTime(SECONDS)).isEqualTo(6);
             assertThat(timer(registry, "pool.task.wait").count()).isEqualTo(1);
             assertThat(timer(registry, "pool.task.wait").totalTime(SECONDS)).isEqualTo(5);
-            assertThat(context.getBean(WaitTimes.class).of(pool)).contains(new WaitTimes.Total(1, SECONDS.toNanos(5)));
+            assertThat(context.getBean(WaitTimes.class).of(pool)).contains(new WaitTimes.Total(1, 5));
+        }
+    }
+
+    @Test
+    void theTotalWaitGrowsBeyondALongOfNanoseconds() {
+        try (var context = App.of().start()) {
+            MockClock clock = new MockClock();
+            bind(context, new SimpleMeterRegistry(SimpleConfig.DEFAULT, clock));
+            Pool pool = context.getBean(Pool.class);
+            pool.pause();
+            var first = pool.submitTask(() -> {});
+            var second = pool.submitTask(() -> {});
+            clock.addSeconds(8_000_000_000L);
+            pool.resume();
+            first.join();
+            second.join();
+
+            assertThat(context.getBean(WaitTimes.class).of(pool)).contains(new WaitTimes.Total(2, 16e9));
         }
     }
 

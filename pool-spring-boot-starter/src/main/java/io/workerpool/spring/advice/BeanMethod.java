@@ -7,9 +7,9 @@ import io.workerpool.Retry;
 import io.workerpool.Submitter;
 import io.workerpool.spring.PooledAsync;
 import io.workerpool.spring.PooledFailureHandler;
-import io.workerpool.spring.config.CallTracer;
 import io.workerpool.spring.config.ConfiguredPools;
-import io.workerpool.spring.config.DurableMethod;
+import io.workerpool.spring.contract.CallTracer;
+import io.workerpool.spring.contract.DurableMethod;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -23,6 +23,7 @@ import org.springframework.aop.framework.AdvisedSupport;
 import org.springframework.aop.framework.ReflectiveMethodInvocation;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** A durable method. A stored call has no invocation to go on with, so this begins one just after the hand-over. */
 final class BeanMethod implements DurableMethod {
@@ -38,13 +39,14 @@ final class BeanMethod implements DurableMethod {
     private final MethodFailures failures;
     private final Map<Class<?>, List<Object>> workersAdvice = new ConcurrentHashMap<>();
 
-    BeanMethod(String storedName, String bean, PooledMethod pooled, Route route, ListableBeanFactory beans) {
+    BeanMethod(
+            String storedName, String bean, PooledMethod pooled, Route route, ConfigurableListableBeanFactory beans) {
         this.storedName = storedName;
         this.bean = bean;
         this.method = pooled.method();
         this.route = route;
         this.beans = beans;
-        this.parameterTypes = DeclaredTypes.of(pooled);
+        this.parameterTypes = DeclaredTypes.of(pooled, bean, beans);
         this.tracer = beans.getBeanProvider(CallTracer.class).getIfAvailable(() -> CallTracer.NONE);
         this.failures =
                 new MethodFailures(pooled, route.pool().name(), beans.getBeanProvider(PooledFailureHandler.class));

@@ -1,7 +1,7 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.NamedTask;
-import io.workerpool.spring.config.CallTracer;
+import io.workerpool.spring.contract.CallTracer;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package io.workerpool.spring.advice;
 
 import static java.util.Objects.requireNonNull;
 
-import io.workerpool.spring.config.CallerContext;
-import io.workerpool.spring.config.Transactions;
+import io.workerpool.spring.contract.CallerContext;
+import io.workerpool.spring.contract.Transactions;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,20 @@
 package io.workerpool.spring.advice;
 
-import io.workerpool.spring.config.DurableMethod;
-import io.workerpool.spring.config.DurableStore;
+import io.workerpool.spring.contract.DurableMethod;
+import io.workerpool.spring.contract.DurableStore;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.springframework.aop.scope.ScopedProxyUtils;
-import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Knows each durable name's bean and method, and introduces them to the store. */
 final class DurableMethods {
+
+    static final String BEAN = "workerPoolDurableMethods";
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._:-]{1,100}");
 
@@ -29,16 +32,21 @@ final class DurableMethods {
     }
 
     private final RouteResolver resolver;
-    private final ListableBeanFactory beans;
+    private final ConfigurableListableBeanFactory beans;
     private final Map<String, Owner> owners = new ConcurrentHashMap<>();
     private final Set<String> served = ConcurrentHashMap.newKeySet();
 
     /** Volatile: pairs with the owners; either serve() finds a new one, or add() finds this set. */
     private volatile boolean serving;
 
-    DurableMethods(RouteResolver resolver, ListableBeanFactory beans) {
+    DurableMethods(RouteResolver resolver, ConfigurableListableBeanFactory beans) {
         this.resolver = resolver;
         this.beans = beans;
+    }
+
+    /** By name, since a look-up by type goes through all of the application's beans. */
+    static DurableMethods in(BeanFactory beans) {
+        return beans.getBean(BEAN, DurableMethods.class);
     }
 
     /** Opens the store too, before the bean can be called: creating a table may wait for the caller's transaction. */

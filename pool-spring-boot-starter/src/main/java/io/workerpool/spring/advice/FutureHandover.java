@@ -1,7 +1,7 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Submitter;
-import io.workerpool.spring.config.CallTracer;
+import io.workerpool.spring.contract.CallTracer;
 import java.util.concurrent.CompletableFuture;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;

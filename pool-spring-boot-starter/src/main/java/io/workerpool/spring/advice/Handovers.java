@@ -2,10 +2,10 @@ package io.workerpool.spring.advice;
 
 import io.workerpool.Pool;
 import io.workerpool.spring.PooledFailureHandler;
-import io.workerpool.spring.config.CallTracer;
-import io.workerpool.spring.config.CallerContext;
 import io.workerpool.spring.config.ConfiguredPools;
-import io.workerpool.spring.config.Transactions;
+import io.workerpool.spring.contract.CallTracer;
+import io.workerpool.spring.contract.CallerContext;
+import io.workerpool.spring.contract.Transactions;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -33,7 +33,7 @@ final class Handovers {
 
     Handover of(PooledMethod pooled) {
         if (pooled.isDurable()) {
-            return beans.getBean(DurableMethods.class).handoverOf(pooled);
+            return DurableMethods.in(beans).handoverOf(pooled);
         }
         Route route = resolver.routeOf(pooled);
         boolean afterCommit = pooled.annotation().afterCommit();

@@ -15,6 +15,13 @@ final class MethodRules {
     private MethodRules() {}
 
     static void check(PooledMethod pooled) {
+        // First, since opening a Kotlin function, which is final by default, would not help.
+        if (isSuspending(pooled.method())) {
+            throw pooled.mistake(
+                    "is a Kotlin suspend function, which would leave its worker at the first suspension",
+                    "Remove suspend, and return Unit or CompletableFuture. To keep the function as it is, move"
+                            + " @PooledAsync to the functions that should be pooled.");
+        }
         checkInterceptable(pooled);
         Method method = pooled.method();
         if (pooled.isDurable()) {
@@ -30,6 +37,12 @@ final class MethodRules {
                 || AnnotatedElementUtils.hasAnnotation(pooled.beanClass(), Async.class)) {
             throw pooled.mistake("is also @Async", "Remove one of the two from the method or its type.");
         }
+    }
+
+    private static boolean isSuspending(Method method) {
+        Class<?>[] parameters = method.getParameterTypes();
+        return parameters.length > 0
+                && parameters[parameters.length - 1].getName().equals("kotlin.coroutines.Continuation");
     }
 
     private static void checkDurable(PooledMethod pooled) {

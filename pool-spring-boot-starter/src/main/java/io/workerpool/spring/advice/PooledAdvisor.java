@@ -2,6 +2,7 @@ package io.workerpool.spring.advice;
 
 import java.lang.reflect.Method;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
+import org.springframework.util.ClassUtils;
 
 /** Puts the interceptor on pooled methods. As an advisor it needs no AspectJ, and survives cycles of beans. */
 final class PooledAdvisor extends StaticMethodMatcherPointcutAdvisor {
@@ -17,6 +18,7 @@ final class PooledAdvisor extends StaticMethodMatcherPointcutAdvisor {
     PooledAdvisor(PooledInterceptor interceptor) {
         super(interceptor);
         setOrder(ORDER);
+        setClassFilter(type -> Candidates.include(ClassUtils.getUserClass(type)));
     }
 
     @Override

@@ -6,6 +6,7 @@ import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -18,13 +19,13 @@ import org.springframework.core.type.AnnotationMetadata;
 
 /** Makes {@link io.workerpool.spring.PooledAsync} work, and checks its uses at start-up. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
-@ConditionalOnBean(Pools.class)
+@ConditionalOnBean(name = PoolAutoConfiguration.POOLS_BEAN)
 @Import(PooledAsyncAutoConfiguration.ProxyCreatorRegistrar.class)
 public final class PooledAsyncAutoConfiguration {
 
     private PooledAsyncAutoConfiguration() {}
 
-    @Bean
+    @Bean(RouteResolver.BEAN)
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static RouteResolver workerPoolResolver(ObjectProvider<Pools> pools, Environment environment) {
         return new RouteResolver(pools, environment);
@@ -36,9 +37,10 @@ public final class PooledAsyncAutoConfiguration {
         return new PooledAdvisor(new PooledInterceptor(new Handovers(workerPoolResolver, beans)));
     }
 
-    @Bean
+    @Bean(DurableMethods.BEAN)
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static DurableMethods workerPoolDurableMethods(RouteResolver workerPoolResolver, ListableBeanFactory beans) {
+    static DurableMethods workerPoolDurableMethods(
+            RouteResolver workerPoolResolver, ConfigurableListableBeanFactory beans) {
         return new DurableMethods(workerPoolResolver, beans);
     }
 

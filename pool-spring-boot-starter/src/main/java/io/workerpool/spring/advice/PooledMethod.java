@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
@@ -41,9 +40,15 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
     /** Returns every covered method, including those that no proxy could intercept. */
     static List<PooledMethod> allOf(Class<?> targetClass) {
         Class<?> beanClass = ClassUtils.getUserClass(targetClass);
-        if (!AnnotationUtils.isCandidateClass(beanClass, PooledAsync.class)) {
+        try {
+            return Candidates.include(beanClass) ? search(beanClass) : List.of();
+        } catch (IllegalStateException | LinkageError missingLibrary) {
+            // A lazy bean may name classes that are absent. That is no mistake for as long as nobody asks for it.
             return List.of();
         }
+    }
+
+    private static List<PooledMethod> search(Class<?> beanClass) {
         List<Class<?>> types = new ArrayList<>(ClassUtils.getAllInterfacesForClassAsSet(beanClass));
         types.add(beanClass);
         return types.stream()
@@ -104,9 +109,7 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
         if (!Modifier.isPublic(method.getModifiers()) || Modifier.isStatic(method.getModifiers())) {
             return Optional.empty();
         }
-        // The cached look-up spares the search below for nearly every bean in the application.
-        if (AnnotationUtils.findAnnotation(beanClass, PooledAsync.class) == null
-                || ClassUtils.hasMethod(Object.class, method.getName(), method.getParameterTypes())) {
+        if (ClassUtils.hasMethod(Object.class, method.getName(), method.getParameterTypes())) {
             return Optional.empty();
         }
         return MergedAnnotations.from(beanClass, SearchStrategy.TYPE_HIERARCHY).stream(PooledAsync.class)

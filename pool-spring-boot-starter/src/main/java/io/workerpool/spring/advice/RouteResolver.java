@@ -17,6 +17,8 @@ import org.springframework.core.env.Environment;
 /** Turns an annotation's attributes into the place where its method's calls go. */
 final class RouteResolver {
 
+    static final String BEAN = "workerPoolResolver";
+
     // Looked up late: the advisor is made along with the post-processors, too early for ordinary beans.
     private final ObjectProvider<Pools> pools;
     private final Environment environment;

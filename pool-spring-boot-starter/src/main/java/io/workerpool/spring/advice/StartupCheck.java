@@ -55,16 +55,16 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
                 noteDurable(beans, bean, check(type));
             }
         }
-        RouteResolver ready = beans.getBean(RouteResolver.class);
+        RouteResolver ready = beans.getBean(RouteResolver.BEAN, RouteResolver.class);
         resolver = ready;
         checked.values().forEach(methods -> methods.forEach(ready::routeOf));
-        beans.getBean(DurableMethods.class).serve();
+        DurableMethods.in(beans).serve();
     }
 
     private static void noteDurable(ConfigurableListableBeanFactory beans, String bean, List<PooledMethod> methods) {
         for (PooledMethod method : methods) {
             if (method.isDurable()) {
-                beans.getBean(DurableMethods.class).add(bean, method);
+                DurableMethods.in(beans).add(bean, method);
             }
         }
     }
@@ -72,7 +72,7 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
     private List<PooledMethod> check(Class<?> type) {
         List<PooledMethod> methods = checked.get(type);
         if (methods == null) {
-            methods = pooledMethodsOf(type);
+            methods = PooledMethod.allOf(type);
             methods.forEach(MethodRules::check);
             RouteResolver ready = resolver;
             if (ready != null) {
@@ -81,15 +81,6 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
             checked.put(type, methods);
         }
         return methods;
-    }
-
-    private static List<PooledMethod> pooledMethodsOf(Class<?> type) {
-        try {
-            return PooledMethod.allOf(type);
-        } catch (IllegalStateException | LinkageError missingLibrary) {
-            // A lazy bean may name classes that are absent. That is no mistake for as long as nobody asks for it.
-            return List.of();
-        }
     }
 
     private static boolean canProxy(ConfigurableListableBeanFactory beanFactory) {

@@ -2,7 +2,7 @@ package io.workerpool.spring.advice;
 
 import io.workerpool.ReportingTask;
 import io.workerpool.Task;
-import io.workerpool.spring.config.CallerContext;
+import io.workerpool.spring.contract.CallerContext;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Submitter;
-import io.workerpool.spring.config.CallTracer;
-import io.workerpool.spring.config.CallerContext;
+import io.workerpool.spring.contract.CallTracer;
+import io.workerpool.spring.contract.CallerContext;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 

@@ -28,7 +28,9 @@ final class PoolAdopter implements DestructionAwareBeanPostProcessor {
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         if (bean instanceof Pool pool && !belongsToAnAncestor(pool)) {
-            PoolSettings settings = beanFactory.getBean(ConfiguredPools.class).settingsOf(pool);
+            PoolSettings settings = beanFactory
+                    .getBean(PoolRegistrar.SETTINGS_BEAN, ConfiguredPools.class)
+                    .settingsOf(pool);
             if (beansToClose.contains(beanName)) {
                 closer.add(pool, settings.shutdownTimeout());
             }

@@ -9,13 +9,16 @@ import org.springframework.context.annotation.Bean;
 @AutoConfiguration
 public final class PoolAutoConfiguration {
 
+    /** Conditions ask for this bean by name, since asking by type goes through all of the application's beans. */
+    public static final String POOLS_BEAN = "workerPools";
+
     // Bean names in the starter begin with "workerPool", to keep clear of the application's own.
     @Bean
     static PoolRegistrar workerPoolRegistrar(ConfigurableApplicationContext context) {
         return new PoolRegistrar(context);
     }
 
-    @Bean
+    @Bean(POOLS_BEAN)
     PoolDirectory workerPools(ListableBeanFactory beanFactory) {
         return new PoolDirectory(beanFactory);
     }

@@ -1,5 +1,7 @@
 package io.workerpool.spring.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.workerpool.Pool;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,14 +16,23 @@ import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.aot.AbstractAotProcessor;
+import org.springframework.core.SpringProperties;
 
 /**
  * Defines a bean for each configured pool.
  *
  * <p>A pool is an {@code Executor}, and Boot drops its own {@code applicationTaskExecutor} on seeing one. Defining the
  * pools here, after Boot has judged its conditions, leaves {@code @Async} and async MVC as they were.
+ *
+ * <p>Spring AOT gets none of these definitions. It runs this class again at each start, so the pools and their settings
+ * are those of that start.
  */
 final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
+
+    static final String SETTINGS_BEAN = "workerPoolSettings";
+
+    private static final String CLOSING = "io.workerpool.closedByStarter";
 
     private final ConfigurableApplicationContext context;
 
@@ -31,11 +42,14 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
 
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        if (SpringProperties.getFlag(AbstractAotProcessor.AOT_PROCESSING)) {
+            return;
+        }
         boolean hasOwnPools = poolBeans((ConfigurableListableBeanFactory) registry).length > 0;
         ConfiguredPools configured = new ConfiguredPools(context.getEnvironment(), hasOwnPools);
         RootBeanDefinition ofSettings = new RootBeanDefinition(ConfiguredPools.class, () -> configured);
         ofSettings.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
-        registry.registerBeanDefinition("workerPoolSettings", ofSettings);
+        registry.registerBeanDefinition(SETTINGS_BEAN, ofSettings);
         configured.byName().forEach((name, settings) -> {
             RootBeanDefinition definition = new RootBeanDefinition(Pool.class, () -> settings.build(name));
             definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
@@ -59,14 +73,8 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
             }
             BeanDefinition definition = beanFactory.getBeanDefinition(bean);
             definition.setLazyInit(false);
-            String destroyMethod = definition.getDestroyMethodName();
-            // An empty name is Spring's way to say that someone else closes the bean.
-            if (!"".equals(destroyMethod)) {
+            if (takeOverClosing(definition)) {
                 beansToClose.add(bean);
-            }
-            // Spring would infer close(), which waits without limit. A method that the user named stays.
-            if (destroyMethod == null || destroyMethod.equals(AbstractBeanDefinition.INFER_METHOD)) {
-                definition.setDestroyMethodName("");
             }
         }
         CoreLog.bypassTheBridge();
@@ -77,6 +85,27 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
         beanFactory.addBeanPostProcessor(adopter);
         // Spring shows no post-processor an object that was registered as a singleton.
         readyMade.forEach(bean -> adopter.postProcessAfterInitialization(beanFactory.getBean(bean), bean));
+    }
+
+    /** Keeps Spring from closing the pool, and returns whether the starter is to. */
+    private static boolean takeOverClosing(BeanDefinition definition) {
+        String destroyMethod = definition.getDestroyMethodName();
+        // Spring would infer close(), which waits without limit. A method that the user named stays.
+        if (destroyMethod == null || destroyMethod.equals(AbstractBeanDefinition.INFER_METHOD)) {
+            definition.setDestroyMethodName("");
+        }
+        // An empty name is Spring's way to say that someone else closes the bean.
+        boolean closes = !"".equals(destroyMethod);
+        if (!(definition instanceof AbstractBeanDefinition marked)) {
+            return closes;
+        }
+        // The first answer stands, since the name has now changed. AOT's generated code keeps a qualifier, and no
+        // attribute.
+        if (!marked.hasQualifier(CLOSING)) {
+            marked.addQualifier(new AutowireCandidateQualifier(CLOSING, closes));
+        }
+        return Boolean.TRUE.equals(
+                requireNonNull(marked.getQualifier(CLOSING)).getAttribute(AutowireCandidateQualifier.VALUE_KEY));
     }
 
     private static String[] poolBeans(ConfigurableListableBeanFactory beanFactory) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.Tracer;
 import io.workerpool.Pool;
-import io.workerpool.spring.config.CallTracer;
+import io.workerpool.spring.contract.CallTracer;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

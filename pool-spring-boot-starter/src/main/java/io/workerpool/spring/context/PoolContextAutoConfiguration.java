@@ -35,11 +35,11 @@ public final class PoolContextAutoConfiguration {
     static ContextCarrier workerPoolContextCarrier() {
         List<ThreadLocalAccessor<?>> accessors = new ArrayList<>();
         // The MDC goes first and is reset last, because a trace's scope writes to it.
-        if (isPresent("org.slf4j.MDC")) {
+        if (isPresent(ContextHints.MDC)) {
             accessors.add(new Slf4jThreadLocalAccessor());
         }
         accessors.add(new LocaleAccessor());
-        if (isPresent("org.springframework.security.core.context.SecurityContextHolder")) {
+        if (isPresent(ContextHints.SECURITY)) {
             accessors.add(SecurityAccessor.ofStaticHolder());
         }
         accessors.add(new ObservationAccessor());

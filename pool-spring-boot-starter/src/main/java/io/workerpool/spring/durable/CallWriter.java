@@ -1,6 +1,6 @@
 package io.workerpool.spring.durable;
 
-import io.workerpool.spring.config.Transactions;
+import io.workerpool.spring.contract.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.apache.commons.logging.Log;

@@ -1,6 +1,6 @@
 package io.workerpool.spring.durable;
 
-import io.workerpool.spring.config.StoredCalls;
+import io.workerpool.spring.contract.StoredCalls;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.time.Duration;

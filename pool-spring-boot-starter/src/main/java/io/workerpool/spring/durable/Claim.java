@@ -8,7 +8,7 @@ import io.workerpool.NamedTask;
 import io.workerpool.Retry;
 import io.workerpool.Task;
 import io.workerpool.spring.DurableCall;
-import io.workerpool.spring.config.DurableMethod;
+import io.workerpool.spring.contract.DurableMethod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;

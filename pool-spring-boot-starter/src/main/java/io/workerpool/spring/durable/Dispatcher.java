@@ -6,7 +6,7 @@ import com.github.kagkarlsson.scheduler.task.Execution;
 import io.workerpool.Pool;
 import io.workerpool.Task;
 import io.workerpool.TaskInterceptor;
-import io.workerpool.spring.config.DurableMethod;
+import io.workerpool.spring.contract.DurableMethod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

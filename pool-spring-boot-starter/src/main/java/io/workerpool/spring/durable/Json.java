@@ -11,6 +11,9 @@ import org.springframework.util.ClassUtils;
 /** What the two major versions of Jackson have in common, as far as payloads need it. */
 interface Json {
 
+    String MAPPER_2 = "com.fasterxml.jackson.databind.ObjectMapper";
+    String MAPPER_3 = "tools.jackson.databind.ObjectMapper";
+
     /** Why a value whose JSON names a class is refused. */
     String NO_CLASS_NAMES = "A durable call reads no class names from the database";
 
@@ -41,12 +44,11 @@ interface Json {
      * not used: a change to its web format must not make stored calls unreadable.
      */
     static Json of(ListableBeanFactory beans, @Nullable ClassLoader loader) {
-        String two = "com.fasterxml.jackson.databind.ObjectMapper";
-        String three = "tools.jackson.databind.ObjectMapper";
-        if (ClassUtils.isPresent(three, loader) && (hasBean(three, beans, loader) || !hasBean(two, beans, loader))) {
+        if (ClassUtils.isPresent(MAPPER_3, loader)
+                && (hasBean(MAPPER_3, beans, loader) || !hasBean(MAPPER_2, beans, loader))) {
             return new Jackson3();
         }
-        if (ClassUtils.isPresent(two, loader)) {
+        if (ClassUtils.isPresent(MAPPER_2, loader)) {
             return new Jackson2();
         }
         throw new PoolSetupException(

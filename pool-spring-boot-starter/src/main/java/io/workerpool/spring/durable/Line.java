@@ -2,7 +2,7 @@ package io.workerpool.spring.durable;
 
 import com.github.kagkarlsson.scheduler.jdbc.JdbcTaskRepository;
 import com.github.kagkarlsson.scheduler.task.Execution;
-import io.workerpool.spring.config.DurableMethod;
+import io.workerpool.spring.contract.DurableMethod;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

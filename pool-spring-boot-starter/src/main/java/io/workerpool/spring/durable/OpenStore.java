@@ -2,7 +2,7 @@ package io.workerpool.spring.durable;
 
 import static java.util.Objects.requireNonNull;
 
-import io.workerpool.spring.config.Transactions;
+import io.workerpool.spring.contract.Transactions;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;

@@ -2,7 +2,7 @@ package io.workerpool.spring.durable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.workerpool.spring.config.DurableMethod;
+import io.workerpool.spring.contract.DurableMethod;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,7 +3,7 @@ package io.workerpool.spring.durable;
 import com.github.kagkarlsson.scheduler.Scheduler;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import io.workerpool.spring.config.PoolSetupException;
-import io.workerpool.spring.config.Transactions;
+import io.workerpool.spring.contract.Transactions;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;

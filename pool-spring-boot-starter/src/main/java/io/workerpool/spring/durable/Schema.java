@@ -17,7 +17,7 @@ final class Schema {
 
     private static final Log LOG = LogFactory.getLog("io.workerpool");
 
-    private static final String FOLDER = "io/workerpool/spring/durable/";
+    static final String FOLDER = "io/workerpool/spring/durable/";
     private static final String COLUMNS = "task_instance, task_name, task_data, execution_time, picked, picked_by,"
             + " last_heartbeat, last_success, last_failure, consecutive_failures, version, last_error";
 

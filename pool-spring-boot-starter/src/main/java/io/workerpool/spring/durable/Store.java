@@ -1,9 +1,9 @@
 package io.workerpool.spring.durable;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.config.DurableMethod;
-import io.workerpool.spring.config.DurableStore;
-import io.workerpool.spring.config.StoredCalls;
+import io.workerpool.spring.contract.DurableMethod;
+import io.workerpool.spring.contract.DurableStore;
+import io.workerpool.spring.contract.StoredCalls;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

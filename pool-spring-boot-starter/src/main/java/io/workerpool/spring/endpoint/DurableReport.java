@@ -1,8 +1,8 @@
 package io.workerpool.spring.endpoint;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.config.DurableMethod;
-import io.workerpool.spring.config.StoredCalls;
+import io.workerpool.spring.contract.DurableMethod;
+import io.workerpool.spring.contract.StoredCalls;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

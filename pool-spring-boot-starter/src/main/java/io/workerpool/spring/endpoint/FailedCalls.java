@@ -2,8 +2,8 @@ package io.workerpool.spring.endpoint;
 
 import io.workerpool.Pool;
 import io.workerpool.spring.config.Printable;
-import io.workerpool.spring.config.StoredCalls;
-import io.workerpool.spring.config.StoredCalls.FailedCall;
+import io.workerpool.spring.contract.StoredCalls;
+import io.workerpool.spring.contract.StoredCalls.FailedCall;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

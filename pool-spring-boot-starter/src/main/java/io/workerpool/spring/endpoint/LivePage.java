@@ -5,6 +5,7 @@ import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.core.io.ByteArrayResource;
@@ -42,6 +43,10 @@ final class LivePage {
             """;
 
     private LivePage() {}
+
+    static List<String> paths() {
+        return FILES.values().stream().map(File::path).toList();
+    }
 
     static WebEndpointResponse<Resource> serve(String folder, String name) {
         File file = FILES.get(name);

@@ -4,8 +4,8 @@ import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import io.workerpool.spring.config.Steering;
-import io.workerpool.spring.config.StoredCalls;
-import io.workerpool.spring.config.WaitTimes;
+import io.workerpool.spring.contract.StoredCalls;
+import io.workerpool.spring.contract.WaitTimes;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
@@ -18,7 +18,7 @@ import org.springframework.core.env.Environment;
 /** Adds the actuator endpoint {@code pools}, where the application exposes it. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
-@ConditionalOnBean(Steering.class)
+@ConditionalOnBean(name = PoolAutoConfiguration.POOLS_BEAN)
 public final class PoolEndpointAutoConfiguration {
 
     @Bean

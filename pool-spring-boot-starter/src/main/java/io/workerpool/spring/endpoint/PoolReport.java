@@ -3,8 +3,8 @@ package io.workerpool.spring.endpoint;
 import io.workerpool.Pool;
 import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.config.Durations;
-import io.workerpool.spring.config.StoredCalls;
-import io.workerpool.spring.config.WaitTimes;
+import io.workerpool.spring.contract.StoredCalls;
+import io.workerpool.spring.contract.WaitTimes;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes a pool's state, settings and counts. The live page reads these keys. */
 final class PoolReport {
-
-    record Wait(long tasks, double seconds) {}
 
     private final ConfiguredPools configured;
     private final @Nullable WaitTimes waitTimes;
@@ -62,13 +60,7 @@ final class PoolReport {
         return value instanceof Enum<?> choice ? choice.name().toLowerCase(Locale.ROOT) : value;
     }
 
-    private @Nullable Wait waitOf(Pool pool) {
-        if (waitTimes == null) {
-            return null;
-        }
-        return waitTimes
-                .of(pool)
-                .map(total -> new Wait(total.tasks(), total.nanos() / 1e9))
-                .orElse(null);
+    private WaitTimes.@Nullable Total waitOf(Pool pool) {
+        return waitTimes == null ? null : waitTimes.of(pool).orElse(null);
     }
 }

@@ -4,7 +4,7 @@ import io.workerpool.Pool;
 import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.Change;
 import io.workerpool.spring.config.Steering;
-import io.workerpool.spring.config.StoredCalls;
+import io.workerpool.spring.contract.StoredCalls;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

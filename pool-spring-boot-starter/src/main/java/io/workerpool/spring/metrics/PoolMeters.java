@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import io.workerpool.Pool;
 import io.workerpool.spring.config.PoolExtension;
 import io.workerpool.spring.config.PoolSettings;
-import io.workerpool.spring.config.WaitTimes;
+import io.workerpool.spring.contract.WaitTimes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

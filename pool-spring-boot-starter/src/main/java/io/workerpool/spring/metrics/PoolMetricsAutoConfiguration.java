@@ -1,9 +1,8 @@
 package io.workerpool.spring.metrics;
 
 import io.micrometer.core.instrument.binder.MeterBinder;
-import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
-import io.workerpool.spring.config.StoredCalls;
+import io.workerpool.spring.contract.StoredCalls;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -17,7 +16,7 @@ import org.springframework.context.annotation.Role;
         after = PoolAutoConfiguration.class,
         afterName = "io.workerpool.spring.durable.PoolDurableAutoConfiguration")
 @ConditionalOnClass(MeterBinder.class)
-@ConditionalOnBean(Pools.class)
+@ConditionalOnBean(name = PoolAutoConfiguration.POOLS_BEAN)
 public final class PoolMetricsAutoConfiguration {
 
     private PoolMetricsAutoConfiguration() {}

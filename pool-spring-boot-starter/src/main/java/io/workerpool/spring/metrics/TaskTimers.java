@@ -4,10 +4,11 @@ import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.Timer;
 import io.workerpool.Task;
 import io.workerpool.TaskInterceptor;
-import io.workerpool.spring.config.WaitTimes;
+import io.workerpool.spring.contract.WaitTimes;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,9 @@ final class TaskTimers implements TaskInterceptor {
 
     // Kept beside the timer, which in a step registry starts again at each step.
     private final LongAdder waits = new LongAdder();
-    private final LongAdder waitNanos = new LongAdder();
+
+    // With ten million tasks queued, a long of nanoseconds would overflow in a quarter of an hour.
+    private final DoubleAdder waitNanos = new DoubleAdder();
 
     // Volatile: the write in recordTo() pairs with the submitters' read in intercept().
     private volatile @Nullable Recorder recorder;
@@ -34,7 +37,7 @@ final class TaskTimers implements TaskInterceptor {
         Recorder current = recorder;
         return current == null || current.waitTimers.length == 0
                 ? Optional.empty()
-                : Optional.of(new WaitTimes.Total(waits.sum(), waitNanos.sum()));
+                : Optional.of(new WaitTimes.Total(waits.sum(), waitNanos.sum() / 1e9));
     }
 
     @Override
@@ -64,7 +67,7 @@ final class TaskTimers implements TaskInterceptor {
         }
 
         void waited(long nanos) {
-            waitNanos.add(nanos);
+            waitNanos.add((double) nanos);
             waits.increment();
             for (Timer timer : waitTimers) {
                 timer.record(nanos, TimeUnit.NANOSECONDS);

@@ -14,7 +14,7 @@ import org.springframework.core.env.Environment;
 /** Resizes the pools when their configuration is refreshed, if Spring Cloud Context is present. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
 @ConditionalOnClass(EnvironmentChangeEvent.class)
-@ConditionalOnBean(Steering.class)
+@ConditionalOnBean(name = PoolAutoConfiguration.POOLS_BEAN)
 public final class PoolRefreshAutoConfiguration {
 
     @Bean

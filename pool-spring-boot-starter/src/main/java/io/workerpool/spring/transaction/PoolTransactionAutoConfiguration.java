@@ -1,6 +1,6 @@
 package io.workerpool.spring.transaction;
 
-import io.workerpool.spring.config.Transactions;
+import io.workerpool.spring.contract.Transactions;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;

@@ -6,7 +6,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 
-import io.workerpool.spring.config.Transactions;
+import io.workerpool.spring.contract.Transactions;
 import java.lang.reflect.Method;
 import java.util.function.Consumer;
 import org.springframework.transaction.support.ResourceHolderSupport;
@@ -15,6 +15,8 @@ import org.springframework.util.ReflectionUtils;
 
 /** The calling thread's transaction, as Spring's synchronization manager knows it. */
 final class SpringTransactions implements Transactions {
+
+    static final String IS_BEGUN = "isTransactionActive";
 
     @Override
     public boolean isActive() {
@@ -49,7 +51,7 @@ final class SpringTransactions implements Transactions {
         if (!(getResource(resource) instanceof ResourceHolderSupport holder)) {
             return false;
         }
-        Method isBegun = ReflectionUtils.findMethod(holder.getClass(), "isTransactionActive");
+        Method isBegun = ReflectionUtils.findMethod(holder.getClass(), IS_BEGUN);
         if (isBegun == null || !holder.isSynchronizedWithTransaction()) {
             return !holder.isSynchronizedWithTransaction();
         }

@@ -1,6 +1,6 @@
 package io.workerpool.spring.transaction;
 
-import io.workerpool.spring.config.Transactions.Outcome;
+import io.workerpool.spring.contract.Transactions.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.workerpool.spring.Postgres;
-import io.workerpool.spring.config.StoredCalls.Figures;
+import io.workerpool.spring.contract.StoredCalls.Figures;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;

@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.contract;
 
 import io.workerpool.Task;
 import java.util.concurrent.Executor;

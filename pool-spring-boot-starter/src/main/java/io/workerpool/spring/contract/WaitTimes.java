@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.contract;
 
 import io.workerpool.Pool;
 import java.util.Optional;
@@ -7,7 +7,7 @@ import java.util.Optional;
 public interface WaitTimes {
 
     /** Since the pool was made, whatever the registry's step. */
-    record Total(long tasks, long nanos) {}
+    record Total(long tasks, double seconds) {}
 
     /** Returns nothing for a pool whose waits are not timed. */
     Optional<Total> of(Pool pool);

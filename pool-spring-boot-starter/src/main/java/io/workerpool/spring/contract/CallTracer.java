@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.contract;
 
 import io.workerpool.Pool;
 import java.util.concurrent.Callable;
