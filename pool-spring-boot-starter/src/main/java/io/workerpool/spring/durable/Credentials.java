@@ -1,26 +1,16 @@
 package io.workerpool.spring.durable;
 
-import java.util.Set;
-import java.util.stream.Stream;
+import io.workerpool.spring.config.NamedTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps Spring Security's objects out of the table. It knows them by name, since that library may be absent. */
+/** Keeps Spring Security's objects out of the table. */
 final class Credentials {
 
-    private static final Set<String> TYPES = Set.of(
+    private static final NamedTypes TYPES = new NamedTypes(
             "org.springframework.security.core.Authentication",
             "org.springframework.security.core.CredentialsContainer",
             "org.springframework.security.core.context.SecurityContext",
             "org.springframework.security.core.userdetails.UserDetails");
-
-    private static final ClassValue<Boolean> HOLDS_CREDENTIALS = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return TYPES.contains(type.getName())
-                    || Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
-                            .anyMatch(this::get);
-        }
-    };
 
     /** An argument holds credentials. */
     static final class Found extends RuntimeException {
@@ -35,7 +25,7 @@ final class Credentials {
     private Credentials() {}
 
     static void refuse(@Nullable Object value) {
-        if (value != null && HOLDS_CREDENTIALS.get(value.getClass())) {
+        if (value != null && TYPES.includes(value)) {
             throw new Found(value.getClass());
         }
     }
