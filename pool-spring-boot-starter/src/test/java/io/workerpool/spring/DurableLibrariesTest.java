@@ -89,8 +89,9 @@ class DurableLibrariesTest {
             }
         }
         ClassLoader before = Thread.currentThread().getContextClassLoader();
-        try (URLClassLoader loader =
-                new URLClassLoader(kept.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        // Left open: the pools' keep-alive thread outlives the application by a round, and may still load a class.
+        ClassLoader loader = new URLClassLoader(kept.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        try {
             Thread.currentThread().setContextClassLoader(loader);
             return (String) ((Callable<?>) BeanUtils.instantiateClass(loader.loadClass(program.getName()))).call();
         } finally {
