@@ -38,8 +38,8 @@ public final class CallRace {
 
     static void run(List<String> rows) throws RunnerException {
         System.out.println(
-                "| row | `@PooledAsync` | `@Async`, array | `@Async`, linked | CPU ns, ours | CPU ns, best peer | ratio |");
-        System.out.println("|---|---|---|---|---|---|---|");
+                "| row | `@PooledAsync` | `@Async`, array | `@Async`, linked | CPU ns, ours | CPU ns, best peer | ratio | target |");
+        System.out.println("|---|---|---|---|---|---|---|---|");
         for (String row : rows.isEmpty() ? ROWS : rows) {
             Samples<Contender> speed = new Samples<>();
             Samples<Contender> cpu = new Samples<>();
@@ -53,15 +53,20 @@ public final class CallRace {
             Contender peer = speed.median(ASYNC_ARRAY) > speed.median(ASYNC_LINKED) ? ASYNC_ARRAY : ASYNC_LINKED;
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %,.0f | %,.0f | %,.0f | %,.0f | %,.0f | %.2fx |%n",
+                    "| %s | %,.0f | %,.0f | %,.0f | %,.0f | %,.0f | %.2fx | >= %dx |%n",
                     row,
                     speed.median(POOLED),
                     speed.median(ASYNC_ARRAY),
                     speed.median(ASYNC_LINKED),
                     cpu.median(POOLED),
                     cpu.median(peer),
-                    speed.median(POOLED) / speed.median(peer));
+                    speed.median(POOLED) / speed.median(peer), target(row));
         }
+    }
+
+    /** The other ways in have no target of their own, but to keep up. */
+    private static int target(String row) {
+        return row.startsWith("call:") ? 2 : row.startsWith("join:") ? 5 : 1;
     }
 
     private static RunResult fork(String[] row, Contender contender) throws RunnerException {
