@@ -2,9 +2,14 @@ package io.workerpool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +39,45 @@ class JvmExitTest {
         assertThat(ChildJvm.run(CutOffInAHook.class).output())
                 .anyMatch(line -> line.contains("Pool 'late' was cut off"))
                 .anyMatch(line -> line.contains("InterruptedException"));
+    }
+
+    @Test
+    void anApplicationWhoseClassLoaderIsClosedDoesNotHoldTheJvm() throws Exception {
+        assertThat(ChildJvm.run(
+                        Undeployed.class,
+                        ChildJvm.locationOf(Pool.class).toUri().toString()))
+                .isEqualTo(new ChildJvm(0, List.of()));
+    }
+
+    static final class Undeployed {
+
+        public static void main(String[] arguments) throws Exception {
+            System.setErr(System.out);
+            URLClassLoader loader =
+                    new URLClassLoader(
+                            new URL[] {URI.create(arguments[0]).toURL()}, ClassLoader.getPlatformClassLoader()) {
+                        @Override
+                        protected Class<?> findClass(String name) throws ClassNotFoundException {
+                            // Only a round needs this one, so the outcome does not depend on when the first round
+                            // comes.
+                            if (name.endsWith("$Sighting")) {
+                                throw new ClassNotFoundException(name);
+                            }
+                            return super.findClass(name);
+                        }
+                    };
+            // An application that has logged before has the classes to go on logging.
+            Class.forName("io.workerpool.internal.support.Log", true, loader);
+            ExecutorService pool = (ExecutorService) loader.loadClass(Pool.class.getName())
+                    .getMethod("of", int.class, int.class)
+                    .invoke(null, 1, 0);
+            CountDownLatch started = new CountDownLatch(1);
+            pool.execute(() -> {
+                started.countDown();
+                new Semaphore(0).acquireUninterruptibly();
+            });
+            started.await();
+        }
     }
 
     static final class CutOffInAHook {

@@ -1,5 +1,7 @@
 package io.workerpool.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Draws the ratios in the tables that the races print. Usage: {@code Chart chart.svg table.md ...}. */
 public final class Chart {
@@ -52,23 +53,40 @@ public final class Chart {
     }
 
     private static double number(String cell) {
-        return Double.parseDouble(RATIO.matcher(cell).results().findFirst().orElseThrow().group(1));
+        return Double.parseDouble(
+                RATIO.matcher(cell).results().findFirst().orElseThrow().group(1));
     }
 
     private static void draw(List<Bar> bars, Formatter svg) {
         int bottom = TOP + LINE * bars.size();
-        svg.format("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>%n", WIDTH, bottom + 10);
+        svg.format(
+                "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>%n",
+                WIDTH, bottom + 10);
         svg.format("<rect width='100%%' height='100%%' fill='white'/>%n");
-        svg.format("<text x='10' y='20' font-size='14'>Throughput over the fastest peer's. A black mark is the target.</text>%n");
+        svg.format(
+                "<text x='10' y='20' font-size='14'>Throughput over the fastest peer's. A black mark is the target.</text>%n");
         for (double ratio = 0.25; ratio <= 64; ratio *= 2) {
-            svg.format("<path d='M%.0f %dV%d' stroke='%s'/>", position(ratio), TOP - 4, bottom, ratio == 1 ? "#555" : "#ddd");
-            svg.format("<text x='%.0f' y='%d' text-anchor='middle'>%s×</text>%n", position(ratio), TOP - 10, BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString());
+            svg.format(
+                    "<path d='M%.0f %dV%d' stroke='%s'/>",
+                    position(ratio), TOP - 4, bottom, ratio == 1 ? "#555" : "#ddd");
+            svg.format(
+                    "<text x='%.0f' y='%d' text-anchor='middle'>%s×</text>%n",
+                    position(ratio),
+                    TOP - 10,
+                    BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString());
         }
         int top = TOP;
         for (Bar bar : bars) {
             double end = position(bar.ratio);
-            svg.format("<text x='10' y='%d'>%s</text><text x='240' y='%d' text-anchor='end'>%.2f×</text>", top + 13, bar.row, top + 13, bar.ratio);
-            svg.format("<rect x='%.0f' y='%d' width='%.0f' height='12' fill='%s'/>", Math.min(end, PARITY), top + 3, Math.abs(end - PARITY), bar.ratio < bar.target ? "#d55e00" : "#0072b2");
+            svg.format(
+                    "<text x='10' y='%d'>%s</text><text x='240' y='%d' text-anchor='end'>%.2f×</text>",
+                    top + 13, bar.row, top + 13, bar.ratio);
+            svg.format(
+                    "<rect x='%.0f' y='%d' width='%.0f' height='12' fill='%s'/>",
+                    Math.min(end, PARITY),
+                    top + 3,
+                    Math.abs(end - PARITY),
+                    bar.ratio < bar.target ? "#d55e00" : "#0072b2");
             if (!Double.isNaN(bar.target)) {
                 svg.format("<path d='M%.0f %dv18' stroke='black' stroke-width='2'/>", position(bar.target), top);
             }

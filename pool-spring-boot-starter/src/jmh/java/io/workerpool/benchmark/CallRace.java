@@ -60,7 +60,8 @@ public final class CallRace {
                     speed.median(ASYNC_LINKED),
                     cpu.median(POOLED),
                     cpu.median(peer),
-                    speed.median(POOLED) / speed.median(peer), target(row));
+                    speed.median(POOLED) / speed.median(peer),
+                    target(row));
         }
     }
 

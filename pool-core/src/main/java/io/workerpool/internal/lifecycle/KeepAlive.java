@@ -77,10 +77,27 @@ public final class KeepAlive {
             LockSupport.parkNanos(ROUND_NANOS);
             try {
                 needed = round();
+            } catch (LinkageError undeployed) {
+                // The application's class loader has been closed, so every later round would fail too.
+                releaseAll();
+                return;
             } catch (Throwable failure) {
                 // Most likely memory is short. Leaving now would let the JVM exit under the pools' work.
                 Log.error("Could not check on the pools; trying again", failure);
             }
+        }
+    }
+
+    /** A pool that does get another task starts a new thread. */
+    private static void releaseAll() {
+        LOCK.lock();
+        try {
+            for (KeepAlive holder : HOLDERS) {
+                holder.held = false;
+            }
+            HOLDERS.clear();
+        } finally {
+            LOCK.unlock();
         }
     }
 

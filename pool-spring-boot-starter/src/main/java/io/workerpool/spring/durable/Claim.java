@@ -67,6 +67,9 @@ final class Claim implements Task, NamedTask {
     /** Volatile: pairs with the state; either withdraw() finds the future, or submit() finds the claim withdrawn. */
     private volatile @Nullable Future<?> future;
 
+    /** The body waits for this, so that the settlement, which can reach users' handlers, is never the submitter's work. */
+    private final CompletableFuture<Boolean> hasCallback = new CompletableFuture<>();
+
     Claim(Execution row, DurableMethod method, Payloads payloads, BiConsumer<Claim, Settlement> whenSettled) {
         this.row = row;
         this.method = method;
@@ -90,6 +93,7 @@ final class Claim implements Task, NamedTask {
         }
         future = submitted;
         submitted.whenComplete((nothing, failure) -> poolIsDone(failure));
+        hasCallback.complete(true);
         if (state.get() == State.WITHDRAWN) {
             submitted.cancel(false);
         }
@@ -130,6 +134,7 @@ final class Claim implements Task, NamedTask {
             thrown = failure;
         }
         interrupted = Thread.currentThread().isInterrupted();
+        hasCallback.join();
         finishOne();
         if (thrown != null) {
             ReflectionUtils.rethrowException(thrown);
