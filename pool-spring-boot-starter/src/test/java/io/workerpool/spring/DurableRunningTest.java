@@ -538,8 +538,7 @@ class DurableRunningTest {
                         "spring.datasource.hikari.maximum-pool-size=4",
                         "spring.datasource.hikari.connection-timeout=1000",
                         "logging.level.com.github.kagkarlsson=off",
-                        "logging.level.com.zaxxer=off",
-                        "logging.level.io.workerpool=error");
+                        "logging.level.com.zaxxer=off");
         all.forEach((key, value) ->
                 app.with((key.startsWith("durable.") ? "pool." : "pool.instances.work.") + key + "=" + value));
         PooledFailureHandler handler = (failure, method, arguments) -> {
