@@ -20,7 +20,7 @@ class LayoutTest {
             .importPackages(API);
 
     @Test
-    void eachConcernHasOnePackageAndLeansOnlyOnTheApiTheContractsAndTheConfiguration() {
+    void eachConcernHasOnePackageAndLeansOnlyOnTheSharedOnes() {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
@@ -28,6 +28,10 @@ class LayoutTest {
                 .definedBy(API)
                 .layer("config")
                 .definedBy(API + ".config")
+                .layer("settings")
+                .definedBy(API + ".settings")
+                .layer("support")
+                .definedBy(API + ".support")
                 .layer("contract")
                 .definedBy(API + ".contract")
                 .layer("advice")
@@ -60,6 +64,10 @@ class LayoutTest {
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("contract")
                 .mayNotAccessAnyLayer()
+                .whereLayer("support")
+                .mayNotAccessAnyLayer()
+                .whereLayer("settings")
+                .mayOnlyAccessLayers("support")
                 .whereLayer("api")
                 .mayNotAccessAnyLayer()
                 .whereLayer("advice")

@@ -2,10 +2,10 @@ package io.workerpool.spring.advice;
 
 import io.workerpool.Pool;
 import io.workerpool.spring.PooledFailureHandler;
-import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.contract.CallTracer;
 import io.workerpool.spring.contract.CallerContext;
 import io.workerpool.spring.contract.Transactions;
+import io.workerpool.spring.settings.ConfiguredPools;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;

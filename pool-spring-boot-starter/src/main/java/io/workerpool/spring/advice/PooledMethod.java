@@ -3,7 +3,7 @@ package io.workerpool.spring.advice;
 import static java.util.stream.Collectors.joining;
 
 import io.workerpool.spring.PooledAsync;
-import io.workerpool.spring.config.PoolSetupException;
+import io.workerpool.spring.support.PoolSetupException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;

@@ -1,6 +1,8 @@
 package io.workerpool.spring.config;
 
 import io.workerpool.Pool;
+import io.workerpool.spring.settings.ConfiguredPools;
+import io.workerpool.spring.settings.PoolSettings;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;

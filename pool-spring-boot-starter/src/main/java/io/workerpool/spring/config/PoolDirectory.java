@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Pool;
 import io.workerpool.spring.Pools;
+import io.workerpool.spring.settings.Names;
+import io.workerpool.spring.support.PoolSetupException;
+import io.workerpool.spring.support.Printable;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.workerpool.spring.config;
 
 import io.workerpool.Pool;
+import io.workerpool.spring.settings.PoolSettings;
 
 /** A part of the starter that adds something to every pool, configured or the application's own. */
 @FunctionalInterface

@@ -3,6 +3,9 @@ package io.workerpool.spring.config;
 import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Pool;
+import io.workerpool.spring.settings.ConfiguredPools;
+import io.workerpool.spring.settings.Names;
+import io.workerpool.spring.support.PoolSetupException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -3,6 +3,8 @@ package io.workerpool.spring.config;
 import static java.util.Objects.requireNonNullElse;
 
 import io.workerpool.Pool;
+import io.workerpool.spring.settings.Setting;
+import io.workerpool.spring.support.Printable;
 import java.util.StringJoiner;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;

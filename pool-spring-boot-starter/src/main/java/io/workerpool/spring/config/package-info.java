@@ -1,4 +1,4 @@
-/** Reads the settings and makes the beans. Not for applications to import. */
+/** Makes the pools' beans, steers them and closes them. Not for applications to import. */
 @NullMarked
 package io.workerpool.spring.config;
 

@@ -1,6 +1,6 @@
 package io.workerpool.spring.context;
 
-import io.workerpool.spring.config.NamedTypes;
+import io.workerpool.spring.support.NamedTypes;
 
 /** Objects that are valid only until their request or transaction ends, and so must not go with a task. */
 final class LiveObjects {

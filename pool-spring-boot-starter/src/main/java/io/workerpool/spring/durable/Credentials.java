@@ -1,6 +1,6 @@
 package io.workerpool.spring.durable;
 
-import io.workerpool.spring.config.NamedTypes;
+import io.workerpool.spring.support.NamedTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps Spring Security's objects out of the table. */

@@ -1,7 +1,7 @@
 package io.workerpool.spring.durable;
 
-import io.workerpool.spring.config.DurableKeys;
-import io.workerpool.spring.config.Durations;
+import io.workerpool.spring.settings.DurableKeys;
+import io.workerpool.spring.settings.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package io.workerpool.spring.durable;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import io.workerpool.spring.config.PoolAutoConfiguration;
-import io.workerpool.spring.config.PoolSetupException;
 import io.workerpool.spring.contract.Transactions;
+import io.workerpool.spring.support.PoolSetupException;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;

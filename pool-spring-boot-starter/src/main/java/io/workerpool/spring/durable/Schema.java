@@ -1,6 +1,6 @@
 package io.workerpool.spring.durable;
 
-import io.workerpool.spring.config.PoolSetupException;
+import io.workerpool.spring.support.PoolSetupException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

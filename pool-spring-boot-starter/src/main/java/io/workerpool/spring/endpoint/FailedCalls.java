@@ -1,9 +1,9 @@
 package io.workerpool.spring.endpoint;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.config.Printable;
 import io.workerpool.spring.contract.StoredCalls;
 import io.workerpool.spring.contract.StoredCalls.FailedCall;
+import io.workerpool.spring.support.Printable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

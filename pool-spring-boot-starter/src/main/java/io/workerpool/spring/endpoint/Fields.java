@@ -3,7 +3,7 @@ package io.workerpool.spring.endpoint;
 import static java.util.Objects.requireNonNullElse;
 
 import io.workerpool.spring.config.Change;
-import io.workerpool.spring.config.Names;
+import io.workerpool.spring.settings.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package io.workerpool.spring.endpoint;
 
 import io.workerpool.spring.Pools;
-import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import io.workerpool.spring.config.Steering;
 import io.workerpool.spring.contract.StoredCalls;
 import io.workerpool.spring.contract.WaitTimes;
+import io.workerpool.spring.settings.ConfiguredPools;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;

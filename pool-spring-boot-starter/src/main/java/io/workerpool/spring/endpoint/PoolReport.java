@@ -1,10 +1,10 @@
 package io.workerpool.spring.endpoint;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.config.ConfiguredPools;
-import io.workerpool.spring.config.Durations;
 import io.workerpool.spring.contract.StoredCalls;
 import io.workerpool.spring.contract.WaitTimes;
+import io.workerpool.spring.settings.ConfiguredPools;
+import io.workerpool.spring.settings.Durations;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package io.workerpool.spring.refresh;
 
 import io.workerpool.spring.Pools;
-import io.workerpool.spring.config.ConfiguredPools;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import io.workerpool.spring.config.Steering;
+import io.workerpool.spring.settings.ConfiguredPools;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.jayway.jsonpath.JsonPath;
-import io.workerpool.spring.config.PoolSetupException;
+import io.workerpool.spring.support.PoolSetupException;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;

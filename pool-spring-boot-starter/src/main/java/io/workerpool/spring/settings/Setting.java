@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The keys allowed under {@code pool.defaults} and under each pool. */
-enum Setting {
+public enum Setting {
     CAPACITY,
     QUEUE_CAPACITY,
     SUBMIT_TIMEOUT,
@@ -36,7 +36,8 @@ enum Setting {
         this.key = key;
     }
 
-    String key() {
+    /** Returns the key as the manual spells it. */
+    public String key() {
         return key;
     }
 

@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.support;
 
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;

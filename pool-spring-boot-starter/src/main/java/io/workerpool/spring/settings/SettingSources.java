@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import java.util.ArrayList;
 import java.util.EnumMap;

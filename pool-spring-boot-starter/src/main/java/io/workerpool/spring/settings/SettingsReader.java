@@ -1,5 +1,6 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
+import io.workerpool.spring.support.PoolSetupException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,6 +1,7 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import io.workerpool.Threads;
+import io.workerpool.spring.support.PoolSetupException;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

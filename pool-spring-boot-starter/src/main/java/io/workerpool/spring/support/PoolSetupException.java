@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.support;
 
 /** A mistake in the application's settings, beans or annotations, with what to change. It stops the start. */
 public final class PoolSetupException extends RuntimeException {

@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.support;
 
 import java.util.Set;
 import java.util.stream.Stream;

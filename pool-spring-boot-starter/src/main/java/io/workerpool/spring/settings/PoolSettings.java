@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -159,7 +159,8 @@ public record PoolSettings(
         };
     }
 
-    Pool build(String name) {
+    /** Makes a pool with these settings. */
+    public Pool build(String name) {
         PoolBuilder builder = Pool.builder(name)
                 .capacity(capacity)
                 .queueCapacity(queueCapacity)

@@ -1,7 +1,9 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import static java.util.stream.Collectors.joining;
 
+import io.workerpool.spring.support.PoolSetupException;
+import io.workerpool.spring.support.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

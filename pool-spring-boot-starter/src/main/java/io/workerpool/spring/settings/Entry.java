@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import static java.util.stream.Collectors.joining;
 
@@ -22,12 +22,12 @@ public final class Names {
     }
 
     /** Returns what all spellings of a name have in common. */
-    static String uniform(String name) {
+    public static String uniform(String name) {
         return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
     /** Returns {@code orderEventsPool} for {@code order-events}. */
-    static String ofBean(String pool) {
+    public static String ofBean(String pool) {
         String words = SEPARATORS
                 .splitAsStream(pool)
                 .map(word -> word.equals(word.toUpperCase(Locale.ROOT)) ? word.toLowerCase(Locale.ROOT) : word)

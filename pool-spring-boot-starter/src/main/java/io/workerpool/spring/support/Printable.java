@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.support;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

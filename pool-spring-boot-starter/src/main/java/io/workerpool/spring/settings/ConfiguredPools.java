@@ -1,7 +1,8 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import io.workerpool.Pool;
 import io.workerpool.Retry;
+import io.workerpool.spring.support.PoolSetupException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,7 +18,8 @@ public final class ConfiguredPools {
     private final PoolSettings defaults;
     private final boolean hasOwnPools;
 
-    ConfiguredPools(Environment environment, boolean hasOwnPools) {
+    /** Reads the settings, or throws a {@link PoolSetupException}. */
+    public ConfiguredPools(Environment environment, boolean hasOwnPools) {
         SettingsReader reader = new SettingsReader(environment);
         Map<String, PoolSettings> instances = reader.instances();
         this.byName = instances.isEmpty() && !hasOwnPools
@@ -88,11 +90,13 @@ public final class ConfiguredPools {
         return byKey;
     }
 
-    Map<String, PoolSettings> byName() {
+    /** Returns the settings of each pool to build. */
+    public Map<String, PoolSettings> byName() {
         return byName;
     }
 
-    PoolSettings settingsOf(Pool pool) {
+    /** Returns the pool's settings, which for an own pool are the defaults. */
+    public PoolSettings settingsOf(Pool pool) {
         return byName.getOrDefault(pool.name(), defaults);
     }
 }

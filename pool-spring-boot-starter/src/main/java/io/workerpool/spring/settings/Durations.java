@@ -1,4 +1,4 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
 import java.time.Duration;
 import java.util.Optional;

@@ -1,5 +1,7 @@
-package io.workerpool.spring.config;
+package io.workerpool.spring.settings;
 
+import io.workerpool.spring.support.PoolSetupException;
+import io.workerpool.spring.support.Printable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
