@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ThreadLocalAccessor;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationHandler;
+import io.micrometer.observation.ObservationRegistry;
 import io.workerpool.Pool;
 import io.workerpool.spring.AnnotationTest.Calls;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -202,6 +208,76 @@ class ContextTest {
             assertThat(asNobody.get()).isEqualTo(NOTHING);
         } finally {
             ContextRegistry.getInstance().removeThreadLocalAccessor("broken");
+        }
+    }
+
+    /** Opens a scope for each value, also for none, and has a root value where no scope is open. */
+    static class Scopes implements ThreadLocalAccessor<String> {
+        static final ThreadLocal<Deque<String>> OPEN = ThreadLocal.withInitial(ArrayDeque::new);
+
+        @Override
+        public Object key() {
+            return "scopes";
+        }
+
+        @Override
+        public String getValue() {
+            return OPEN.get().isEmpty() ? "root" : OPEN.get().peek();
+        }
+
+        @Override
+        public void setValue(String value) {
+            OPEN.get().push(value);
+        }
+
+        @Override
+        public void setValue() {
+            OPEN.get().push("root");
+        }
+
+        @Override
+        public void restore() {
+            OPEN.get().pop();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void everyScopeThatAnAccessorOpensIsClosed(boolean propagate) {
+        ContextRegistry.getInstance().registerThreadLocalAccessor(new Scopes());
+        try (var own =
+                app().with("pool.defaults.propagate-context=" + propagate).start()) {
+            Pool pool = Way.CONFIGURED_POOL.pool(own);
+
+            for (int task = 0; task < 3; task++) {
+                assertThat(pool.submit(() -> List.copyOf(Scopes.OPEN.get())).join())
+                        .containsExactly("root");
+            }
+        } finally {
+            ContextRegistry.getInstance().removeThreadLocalAccessor("scopes");
+        }
+    }
+
+    @Test
+    void anObservationWhoseScopeCannotCloseDoesNotReachTheNextTask() {
+        ObservationRegistry registry = ObservationRegistry.create();
+        registry.observationConfig().observationHandler(new ObservationHandler<>() {
+            @Override
+            public boolean supportsContext(Observation.Context any) {
+                return true;
+            }
+
+            @Override
+            public void onScopeClosed(Observation.Context any) {
+                throw new IllegalStateException("the handler is broken");
+            }
+        });
+        try (var own = app().start()) {
+            Pool pool = Way.CONFIGURED_POOL.pool(own);
+            pool.submitTask(() -> Observation.start("left open", registry).openScope())
+                    .join();
+
+            assertThat(pool.submit(registry::getCurrentObservation).join()).isNull();
         }
     }
 

@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The starter's own accessors come first. Their {@code restore()} is cheap and safe with no value set, so it is
  * called without looking. The application's come from the global registry, which is only ever read: adding to it would
- * change what Reactor and every other user of that registry carry.
+ * change what Reactor and every other user of that registry carry. Either of their {@code setValue} methods may open a
+ * scope, which {@code restore()} closes.
  */
 final class Accessors {
 
     private static final Log LOG = LogFactory.getLog("io.workerpool");
+
+    /** Stands where a task has no value but its worker has one, as always with a thread local's initial value. */
+    private static final Object HIDDEN = new Object();
 
     private final List<ThreadLocalAccessor<?>> own;
     private final Object[] registered;
@@ -70,18 +74,15 @@ final class Accessors {
     }
 
     /** Runs the task with exactly these values, and leaves the thread with none. */
-    void run(Task task, @Nullable Object[] values) throws Exception {
-        // The last task's callbacks ran on this thread after its values were reset, and may have set some.
-        for (int index = all.length - 1; index >= 0; index--) {
-            if (values[index] == null) {
-                clear(index);
-            }
-        }
+    void run(Task task, @Nullable Object[] captured) throws Exception {
+        @Nullable Object[] values = withoutLeftovers(captured);
         int reached = 0;
         try {
             for (; reached < all.length; reached++) {
                 Object value = values[reached];
-                if (value != null) {
+                if (value == HIDDEN) {
+                    all[reached].setValue();
+                } else if (value != null) {
                     all[reached].setValue(value);
                 }
             }
@@ -93,24 +94,35 @@ final class Accessors {
         }
     }
 
+    /** The last task's callbacks ran on this thread after its values were reset, and may have set some. */
+    private @Nullable Object[] withoutLeftovers(@Nullable Object[] captured) {
+        @Nullable Object[] values = captured;
+        for (int index = all.length - 1; index >= 0; index--) {
+            if (captured[index] != null) {
+                continue;
+            }
+            if (index < ownCount) {
+                all[index].restore();
+            } else if (all[index].getValue() != null) {
+                // A copy, since other attempts and other tasks share the array.
+                values = values.clone();
+                values[index] = HIDDEN;
+            }
+        }
+        return values;
+    }
+
     private void reset(int index, boolean wasSet) {
         try {
-            if (wasSet) {
+            if (wasSet || index < ownCount) {
                 all[index].restore();
-            } else {
-                clear(index);
+            } else if (all[index].getValue() != null) {
+                // The task's own value. There is no scope of ours to close.
+                all[index].setValue();
             }
         } catch (Throwable failure) {
             // The task has its outcome already, and the other values must still go.
             LOG.error("Accessor " + all[index].getClass().getName() + " could not reset its value", failure);
-        }
-    }
-
-    private void clear(int index) {
-        if (index < ownCount) {
-            all[index].restore();
-        } else if (all[index].getValue() != null) {
-            all[index].setValue();
         }
     }
 }

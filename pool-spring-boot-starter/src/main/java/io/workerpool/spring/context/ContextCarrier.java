@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes the submitter's context for each task. Micrometer's snapshots would cost two hash maps a task. */
 final class ContextCarrier implements PoolExtension, CallerContext {
 
-    private final List<ThreadLocalAccessor<?>> registry =
-            ContextRegistry.getInstance().getThreadLocalAccessors();
+    private final ContextRegistry registry = ContextRegistry.getInstance();
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application, and set only during a submission.
     private final ThreadLocal<@Nullable TaskInterceptor> kept = new ThreadLocal<>();
@@ -26,7 +25,7 @@ final class ContextCarrier implements PoolExtension, CallerContext {
     private volatile Accessors accessors;
 
     ContextCarrier(List<ThreadLocalAccessor<?>> own) {
-        accessors = new Accessors(own, registry);
+        accessors = new Accessors(own, registry.getThreadLocalAccessors());
     }
 
     /** Adds an accessor whose value is set after those of the starter's others, and reset before them. */
@@ -78,17 +77,17 @@ final class ContextCarrier implements PoolExtension, CallerContext {
 
     private Accessors accessors() {
         Accessors current = accessors;
-        return current.match(registry) ? current : readRegistryAgain();
+        return current.match(registry.getThreadLocalAccessors()) ? current : readRegistryAgain();
     }
 
     private synchronized Accessors readRegistryAgain() {
-        accessors = new Accessors(accessors.own(), registry);
+        accessors = new Accessors(accessors.own(), registry.getThreadLocalAccessors());
         return accessors;
     }
 
     private void add(int position, ThreadLocalAccessor<?> accessor) {
         List<ThreadLocalAccessor<?>> own = new ArrayList<>(accessors.own());
         own.add(position, accessor);
-        accessors = new Accessors(own, registry);
+        accessors = new Accessors(own, registry.getThreadLocalAccessors());
     }
 }

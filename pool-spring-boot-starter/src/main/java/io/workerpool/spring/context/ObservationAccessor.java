@@ -15,11 +15,16 @@ final class ObservationAccessor extends ObservationThreadLocalAccessor {
     @Override
     public void restore() {
         Observation.Scope scope = getObservationRegistry().getCurrentObservationScope();
-        while (scope != null) {
-            scope.close();
-            Observation.Scope next = getObservationRegistry().getCurrentObservationScope();
-            // A scope of someone's own making may not take itself away.
-            scope = next == scope ? null : next;
+        if (scope == null) {
+            return;
+        }
+        try {
+            for (; scope != null; scope = scope.getPreviousObservationScope()) {
+                scope.close();
+            }
+        } finally {
+            // A scope stays current if a handler throws as it closes, and would fail each later task in the same way.
+            getObservationRegistry().setCurrentObservationScope(null);
         }
     }
 }
