@@ -126,6 +126,22 @@ class TimersTest {
         }
     }
 
+    @Test
+    void aRegistryInsideTwoCompositesRecordsATaskOnce() {
+        try (var context = App.of().start()) {
+            MeterRegistry shared = new SimpleMeterRegistry();
+            MeterRegistry first = new SimpleMeterRegistry();
+            MeterRegistry second = new SimpleMeterRegistry();
+            bind(context, new CompositeMeterRegistry().add(shared).add(first));
+            bind(context, new CompositeMeterRegistry().add(shared).add(second));
+            context.getBean(Pool.class).submit(() -> 1).join();
+
+            assertThat(List.of(shared, first, second))
+                    .extracting(registry -> timer(registry, "pool.task.run").count())
+                    .containsExactly(1L, 1L, 1L);
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "false, pool.task=true, 3, true",

@@ -13,7 +13,6 @@ import io.workerpool.Pool;
 import io.workerpool.PoolStats;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,8 @@ final class MeterSet {
     // As the registry returned them: its filters may have changed their names and tags.
     private final List<Meter> meters = new ArrayList<>();
 
-    private final Optional<Timer> waitTimer;
-    private final Optional<Timer> runTimer;
+    private final BoundTimer waitTimer;
+    private final BoundTimer runTimer;
 
     MeterSet(Pool pool, MeterRegistry registry) {
         this.pool = pool;
@@ -44,13 +43,11 @@ final class MeterSet {
         runTimer = timer("pool.task.run", "Time that one attempt at a task ran");
     }
 
-    /** Returns nothing if the timer is disabled. */
-    Optional<Timer> waitTimer() {
+    BoundTimer waitTimer() {
         return waitTimer;
     }
 
-    /** Returns nothing if the timer is disabled. */
-    Optional<Timer> runTimer() {
+    BoundTimer runTimer() {
         return runTimer;
     }
 
@@ -129,13 +126,13 @@ final class MeterSet {
         meters.add(counter.tag("name", pool.name()).register(registry));
     }
 
-    private Optional<Timer> timer(String name, String description) {
+    private BoundTimer timer(String name, String description) {
         Timer timer = Timer.builder(name)
                 .description(description)
                 .tag("name", pool.name())
                 .register(registry);
         meters.add(timer);
-        return Registries.keeps(registry, timer) ? Optional.of(timer) : Optional.empty();
+        return BoundTimer.of(registry, timer);
     }
 
     private static ToDoubleFunction<Pool> stat(ToDoubleFunction<PoolStats> value) {

@@ -18,7 +18,7 @@ final class PoolMeters implements PoolExtension, MeterBinder, WaitTimes {
     // Changed under the lock. It also keeps the pools reachable, which Micrometer's meters hold only weakly.
     private final Map<String, MeteredPool> pools = new ConcurrentHashMap<>();
 
-    // None of them is inside another, or a task would be recorded twice there.
+    // None of them is inside another, or Micrometer would warn of each gauge that is registered twice there.
     private final List<MeterRegistry> registries = new ArrayList<>();
 
     @Override

@@ -1,10 +1,7 @@
 package io.workerpool.spring.metrics;
 
-import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
-import io.micrometer.core.instrument.noop.NoopTimer;
 import java.util.stream.Stream;
 
 /** Looks inside composite registries. */
@@ -16,19 +13,9 @@ final class Registries {
         return withDescendants(outer).anyMatch(inner::equals);
     }
 
-    /** Tells whether anything keeps what the timer records. A composite hides that its members' filters denied it. */
-    static boolean keeps(MeterRegistry registry, Timer timer) {
-        if (timer instanceof NoopTimer) {
-            return false;
-        }
-        if (!(registry instanceof CompositeMeterRegistry)) {
-            return true;
-        }
-        // Asking a member for the timer again finds the one that the composite put there, under whatever name.
-        Meter.Id id = timer.getId();
-        return withDescendants(registry)
-                .filter(member -> !(member instanceof CompositeMeterRegistry))
-                .anyMatch(member -> !(member.timer(id.getName(), id.getTags()) instanceof NoopTimer));
+    /** Returns the registries at any depth that are not composites. */
+    static Stream<MeterRegistry> leavesOf(MeterRegistry registry) {
+        return withDescendants(registry).filter(member -> !(member instanceof CompositeMeterRegistry));
     }
 
     private static Stream<MeterRegistry> withDescendants(MeterRegistry registry) {

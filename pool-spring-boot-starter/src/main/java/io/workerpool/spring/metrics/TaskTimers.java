@@ -46,8 +46,8 @@ final class TaskTimers implements TaskInterceptor {
         return current == null ? task : new TimedTask(task, current);
     }
 
-    private static Timer[] timers(Collection<MeterSet> sets, Function<MeterSet, Optional<Timer>> which) {
-        return sets.stream().map(which).flatMap(Optional::stream).toArray(Timer[]::new);
+    private static Timer[] timers(Collection<MeterSet> sets, Function<MeterSet, BoundTimer> which) {
+        return BoundTimer.reachingEachOnce(sets.stream().map(which).toList());
     }
 
     private final class Recorder {
