@@ -94,6 +94,7 @@ class EndpointTest {
                             "pool.instances.resized=",
                             "pool.instances.paused=",
                             "pool.instances.closed=",
+                            "pool.instances.guarded=",
                             "pool.instances.live=")
                     .start();
             pools = context.getBean(Pools.class);
@@ -198,6 +199,15 @@ class EndpointTest {
             assertThat(pools.get("resized").queueCapacity()).isEqualTo(7);
             assertThat(log)
                     .contains("Pool 'resized' was changed over HTTP: capacity from 5 to 6, queue-capacity from 0 to 7");
+        }
+
+        @ParameterizedTest
+        @CsvSource({"continue, 4", "_csrf=token, 5"})
+        void springSecuritysParametersAreNotTakenForFields(String query, int capacity) {
+            Answer answer = http.post("/guarded?" + query, "{\"capacity\": " + capacity + "}");
+
+            assertThat(answer.status()).as(answer.body()).isEqualTo(200);
+            assertThat(pools.get("guarded").capacity()).isEqualTo(capacity);
         }
 
         @Test

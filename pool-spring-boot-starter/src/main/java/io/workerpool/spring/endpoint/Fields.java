@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.workerpool.spring.config.Change;
 import io.workerpool.spring.settings.Names;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,14 @@ final class Fields {
     private static final List<String> PART_PATH = List.of("name", "part");
     private static final List<String> CALL_PATH = List.of("name", "part", "id");
 
+    /** Spring Security adds the one to the address that it returns to after a login, and reads its token from the other. */
+    private static final List<String> OF_SPRING_SECURITY = List.of("continue", "_csrf");
+
     private final Map<String, ?> sent;
 
     Fields(Map<String, ?> sent) {
-        this.sent = sent;
+        this.sent = new LinkedHashMap<>(sent);
+        OF_SPRING_SECURITY.forEach(this.sent::remove);
     }
 
     Change toChange() {

@@ -9,7 +9,7 @@ import org.springframework.boot.actuate.endpoint.jmx.annotation.EndpointJmxExten
 
 /** The operations on one pool over JMX. Each change has its own, since a console cannot leave a parameter out. */
 @EndpointJmxExtension(endpoint = PoolsEndpoint.class)
-public final class JmxOperations {
+final class JmxOperations {
 
     private static final String SOURCE = "over JMX";
 
@@ -22,46 +22,42 @@ public final class JmxOperations {
     /** Describes the pool and its running tasks. */
     @ReadOperation
     public Map<String, Object> pool(String name) {
-        return endpoint.describe(endpoint.find(name));
+        return endpoint.describe(name);
     }
 
     /** Sets both sizes. */
     @WriteOperation
     public Map<String, Object> resize(String name, int capacity, int queueCapacity) {
-        return change(name, new Change(capacity, queueCapacity, null));
+        return endpoint.change(name, new Change(capacity, queueCapacity, null), SOURCE);
     }
 
     /** Pauses the pool. */
     @WriteOperation
     public Map<String, Object> pause(String name) {
-        return change(name, new Change(null, null, true));
+        return endpoint.change(name, new Change(null, null, true), SOURCE);
     }
 
     /** Ends a pause. */
     @WriteOperation
     public Map<String, Object> resume(String name) {
-        return change(name, new Change(null, null, false));
+        return endpoint.change(name, new Change(null, null, false), SOURCE);
     }
 
     /** Lists up to {@code size} failed durable calls whose ids follow {@code after}, which is empty at first. */
     @ReadOperation
     public Map<String, Object> failedCalls(String name, String after, int size) {
-        return endpoint.failedCalls(endpoint.find(name), after, size);
+        return endpoint.failedCalls(name, after, size);
     }
 
     /** Gives a failed call its attempts anew. */
     @WriteOperation
     public Map<String, Object> retryCall(String name, String id) {
-        return endpoint.retry(endpoint.find(name), id, SOURCE);
+        return endpoint.retry(name, id, SOURCE);
     }
 
     /** Deletes a failed call. */
     @DeleteOperation
     public Map<String, Object> deleteCall(String name, String id) {
-        return endpoint.delete(endpoint.find(name), id, SOURCE);
-    }
-
-    private Map<String, Object> change(String name, Change change) {
-        return endpoint.change(endpoint.find(name), change, SOURCE);
+        return endpoint.delete(name, id, SOURCE);
     }
 }

@@ -31,11 +31,12 @@ public final class PoolEndpointAutoConfiguration {
             ObjectProvider<StoredCalls> storedCalls,
             ObjectProvider<EndpointAccessResolver> access,
             Environment environment) {
+        StoredCalls calls = storedCalls.getIfAvailable();
         return new PoolsEndpoint(
                 pools,
-                new PoolReport(configured, waitTimes.getIfAvailable(), storedCalls.getIfAvailable()),
+                new PoolReport(configured, waitTimes.getIfAvailable(), calls),
                 steering,
-                storedCalls.getIfAvailable(),
+                calls,
                 WriteAccess.isGranted(environment, access.getIfAvailable()));
     }
 

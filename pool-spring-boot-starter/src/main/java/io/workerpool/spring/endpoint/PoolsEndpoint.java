@@ -15,10 +15,10 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
 /**
  * What the endpoint does, whether over the web or JMX. Each answer is an {@link OperationResponseBody}, which Boot
- * writes without regard to the application's JSON settings.
+ * writes to the web without regard to the application's JSON settings. Over JMX it applies them.
  */
 @Endpoint(id = PoolsEndpoint.ID, defaultAccess = Access.READ_ONLY)
-public final class PoolsEndpoint {
+final class PoolsEndpoint {
 
     static final String ID = "pools";
 
@@ -46,14 +46,16 @@ public final class PoolsEndpoint {
         return OperationResponseBody.of(answer);
     }
 
-    Map<String, Object> describe(Pool pool) {
+    Map<String, Object> describe(String name) {
+        Pool pool = find(name);
         Map<String, Object> answer = new LinkedHashMap<>(report.of(pool));
         answer.putAll(RunningReport.of(pool));
         return OperationResponseBody.of(answer);
     }
 
-    Map<String, Object> change(Pool pool, Change change, String source) {
+    Map<String, Object> change(String name, Change change, String source) {
         requireWritable();
+        Pool pool = find(name);
         try {
             steering.apply(pool, change, source);
         } catch (IllegalArgumentException refused) {
@@ -62,21 +64,25 @@ public final class PoolsEndpoint {
         return OperationResponseBody.of(report.of(pool));
     }
 
-    Map<String, Object> failedCalls(Pool pool, String after, int size) {
-        return OperationResponseBody.of(new FailedCalls(pool, storedCalls).page(after, size));
+    Map<String, Object> failedCalls(String name, String after, int size) {
+        return OperationResponseBody.of(failedCallsOf(name).page(after, size));
     }
 
-    Map<String, Object> retry(Pool pool, String id, String source) {
+    Map<String, Object> retry(String name, String id, String source) {
         requireWritable();
-        return OperationResponseBody.of(new FailedCalls(pool, storedCalls).retry(id, source));
+        return OperationResponseBody.of(failedCallsOf(name).retry(id, source));
     }
 
-    Map<String, Object> delete(Pool pool, String id, String source) {
+    Map<String, Object> delete(String name, String id, String source) {
         requireWritable();
-        return OperationResponseBody.of(new FailedCalls(pool, storedCalls).delete(id, source));
+        return OperationResponseBody.of(failedCallsOf(name).delete(id, source));
     }
 
-    Pool find(String name) {
+    private FailedCalls failedCallsOf(String name) {
+        return new FailedCalls(find(name), storedCalls);
+    }
+
+    private Pool find(String name) {
         try {
             return pools.get(name);
         } catch (IllegalArgumentException unknown) {

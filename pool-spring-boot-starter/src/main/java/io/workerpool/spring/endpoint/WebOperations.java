@@ -15,7 +15,7 @@ import org.springframework.util.MimeTypeUtils;
 
 /** The operations on one pool over HTTP, and the live page. */
 @EndpointWebExtension(endpoint = PoolsEndpoint.class)
-public final class WebOperations {
+final class WebOperations {
 
     private static final String FAILED = "failed";
 
@@ -29,7 +29,7 @@ public final class WebOperations {
     @ReadOperation
     public WebEndpointResponse<?> pool(@Selector String name) {
         try {
-            return new WebEndpointResponse<>(endpoint.describe(endpoint.find(name)));
+            return new WebEndpointResponse<>(endpoint.describe(name));
         } catch (Refusal refusal) {
             return name.equals(LivePage.FOLDER) ? LivePage.signpost() : explain(refusal);
         }
@@ -38,7 +38,7 @@ public final class WebOperations {
     /** Resizes, pauses or resumes the pool. */
     @WriteOperation
     public WebEndpointResponse<?> change(@Selector String name, Fields fields, SecurityContext security) {
-        return answer(() -> endpoint.change(endpoint.find(name), fields.toChange(), sourceOf(security)));
+        return answer(() -> endpoint.change(name, fields.toChange(), sourceOf(security)));
     }
 
     /**
@@ -52,7 +52,7 @@ public final class WebOperations {
         }
         WebEndpointResponse<?> page = answer(() -> {
             Fields.Page wanted = fields.toPage();
-            return endpoint.failedCalls(endpoint.find(name), wanted.after(), wanted.size());
+            return endpoint.failedCalls(name, wanted.after(), wanted.size());
         });
         return new WebEndpointResponse<>(page.getBody(), page.getStatus(), MimeTypeUtils.APPLICATION_JSON);
     }
@@ -67,7 +67,7 @@ public final class WebOperations {
             SecurityContext security) {
         return answer(() -> {
             checkCallRequest(part, fields);
-            return endpoint.retry(endpoint.find(name), id, sourceOf(security));
+            return endpoint.retry(name, id, sourceOf(security));
         });
     }
 
@@ -81,7 +81,7 @@ public final class WebOperations {
             SecurityContext security) {
         return answer(() -> {
             checkCallRequest(part, fields);
-            return endpoint.delete(endpoint.find(name), id, sourceOf(security));
+            return endpoint.delete(name, id, sourceOf(security));
         });
     }
 
