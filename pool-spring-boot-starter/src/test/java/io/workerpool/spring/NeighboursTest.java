@@ -17,6 +17,7 @@ import org.aspectj.lang.annotation.Before;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
@@ -31,6 +32,7 @@ import org.springframework.security.config.annotation.method.configuration.Enabl
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.validation.annotation.Validated;
 
@@ -126,6 +128,28 @@ class NeighboursTest {
         });
 
         assertThat(rows(2)).isOne();
+    }
+
+    static class InACycle {
+        @Autowired
+        Partner partner;
+
+        @PooledAsync
+        @Transactional
+        public CompletableFuture<Boolean> hasTransaction() {
+            return CompletableFuture.completedFuture(TransactionSynchronizationManager.isActualTransactionActive());
+        }
+    }
+
+    record Partner(InACycle other) {}
+
+    @Test
+    void theTransactionIsTheWorkersAlsoForABeanInACycle() {
+        try (var cyclic = App.fullyConfigured(InACycle.class, Partner.class, Audit.class)
+                .with("spring.main.allow-circular-references=true")
+                .start()) {
+            assertThat(cyclic.getBean(InACycle.class).hasTransaction().join()).isTrue();
+        }
     }
 
     @Test

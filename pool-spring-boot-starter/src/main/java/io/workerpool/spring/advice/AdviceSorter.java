@@ -1,12 +1,11 @@
 package io.workerpool.spring.advice;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
-import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 
 /**
  * Moves advice that belongs on one side, whatever its order, to that side of the hand-over.
@@ -14,7 +13,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
  * <p>Spring adds some of it at one end of a finished proxy, from ordered post-processors. This one has no order, and
  * so runs after them.
  */
-final class AdviceSorter implements BeanPostProcessor {
+final class AdviceSorter implements SmartInstantiationAwareBeanPostProcessor {
 
     private enum Place {
         CALLER,
@@ -33,14 +32,20 @@ final class AdviceSorter implements BeanPostProcessor {
             // Given an early order, a transaction would end on the caller before the method had begun.
             "org.springframework.transaction.interceptor.", Place.WORKER);
 
+    /** A bean in a cycle gets its proxy here, and is shown to post-processors without it afterwards. */
+    @Override
+    public Object getEarlyBeanReference(Object bean, String beanName) {
+        return postProcessAfterInitialization(bean, beanName);
+    }
+
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         if (bean instanceof Advised proxy && !proxy.isFrozen()) {
-            List<Advisor> advisors = Arrays.asList(proxy.getAdvisors());
+            List<Advisor> advisors = List.of(proxy.getAdvisors());
             advisors.stream()
                     .filter(PooledAdvisor.class::isInstance)
                     .findFirst()
-                    .ifPresent(handover -> sort(proxy, List.copyOf(advisors), advisors.indexOf(handover)));
+                    .ifPresent(handover -> sort(proxy, advisors, advisors.indexOf(handover)));
         }
         return bean;
     }
