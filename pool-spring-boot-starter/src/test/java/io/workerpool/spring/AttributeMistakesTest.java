@@ -25,6 +25,10 @@ class AttributeMistakesTest {
             key=@ids.of(#p0) | @ids names no parameter   | [#order, #p0, #a0]
             key=42          | which names no parameter   | [#order, #p0, #a0]
             key=#order = 1  | assigns a value            | [#order, #p0, #a0]
+            key=#order.n++  | assigns a value            | [#order, #p0, #a0]
+            key=--#order.n  | assigns a value            | [#order, #p0, #a0]
+            key=#p0.concat(order) | order names no parameter | [#order, #p0, #a0]
+            key=#p0[order.id] | order names no parameter | [#order, #p0, #a0]
             run=30          | runTimeout = "30"          | with a unit
             wait=-1s        | queueTimeout = "-1s"       | positive duration
             """)

@@ -9,6 +9,7 @@ import io.workerpool.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
@@ -54,6 +55,11 @@ class KeysTest {
 
         @PooledAsync(key = "{#tenant, T(Math).abs(#ids.?[#this < 0][0])}")
         CompletableFuture<?> byTwo(String tenant, List<Integer> ids) {
+            return completedFuture(null);
+        }
+
+        @PooledAsync(key = "{tenant: #headers[tenant], ids: #orders.![id.concat(id)]}")
+        CompletableFuture<?> byBareNames(Map<String, String> headers, List<Order> orders) {
             return completedFuture(null);
         }
 
@@ -156,6 +162,13 @@ class KeysTest {
                     .isThrownBy(() -> own.getBean(Ledger.class).book(null))
                     .withMessageContaining("\"#account\" is null");
         }
+    }
+
+    @Test
+    void aBareNameMayBeAMapsKeyOrAnElementsProperty() throws Exception {
+        assertHasKey(
+                Map.of("tenant", "acme", "ids", List.of("77")),
+                () -> orders.byBareNames(Map.of("tenant", "acme"), List.of(new Order("7"))));
     }
 
     @Test

@@ -1,0 +1,104 @@
+package io.workerpool.spring.advice;
+
+import java.util.Set;
+import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.Assign;
+import org.springframework.expression.spel.ast.BeanReference;
+import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.FunctionReference;
+import org.springframework.expression.spel.ast.Indexer;
+import org.springframework.expression.spel.ast.InlineMap;
+import org.springframework.expression.spel.ast.MethodReference;
+import org.springframework.expression.spel.ast.OpDec;
+import org.springframework.expression.spel.ast.OpInc;
+import org.springframework.expression.spel.ast.Projection;
+import org.springframework.expression.spel.ast.PropertyOrFieldReference;
+import org.springframework.expression.spel.ast.Selection;
+import org.springframework.expression.spel.ast.VariableReference;
+import org.springframework.expression.spel.standard.SpelExpression;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+
+/** Parses a {@code key}, and refuses what SpEL would fail on only at a call, or read as null. */
+final class KeyParser {
+
+    private final PooledMethod pooled;
+    private final String text;
+    private final Set<String> parameters;
+
+    KeyParser(PooledMethod pooled, String text, Set<String> parameters) {
+        this.pooled = pooled;
+        this.text = text;
+        this.parameters = parameters;
+    }
+
+    SpelExpression parse() {
+        SpelExpression expression;
+        try {
+            expression = new SpelExpressionParser().parseRaw(text);
+        } catch (ParseException | IllegalStateException malformed) {
+            throw mistake("which does not parse: " + malformed.getMessage());
+        }
+        if (countParameters(expression.getAST(), false, false) == 0) {
+            throw mistake("which names no parameter");
+        }
+        return expression;
+    }
+
+    static String nameOf(SpelNode variable) {
+        return variable.toStringAST().substring("#".length());
+    }
+
+    /**
+     * Counts the uses of parameters, and refuses any other name.
+     *
+     * @param mayBeBare whether the node stands where a name needs no {@code #}
+     * @param perElement whether it is inside a selection or a projection, where bare names are the element's
+     */
+    private int countParameters(SpelNode node, boolean mayBeBare, boolean perElement) {
+        if (node instanceof VariableReference) {
+            String name = nameOf(node);
+            if (perElement && name.equals("this")) {
+                return 0;
+            }
+            if (name.equals("root") || !parameters.contains(name)) {
+                throw namesNoParameter(node);
+            }
+            return 1;
+        }
+        boolean bare = node instanceof PropertyOrFieldReference || node instanceof MethodReference;
+        if ((bare && !mayBeBare && !perElement) || node instanceof BeanReference || node instanceof FunctionReference) {
+            throw namesNoParameter(node);
+        }
+        if (node instanceof Assign || node instanceof OpInc || node instanceof OpDec) {
+            throw mistake("which assigns a value");
+        }
+        boolean overElements = perElement || node instanceof Selection || node instanceof Projection;
+        int count = 0;
+        for (int index = 0; index < node.getChildCount(); index++) {
+            count += countParameters(node.getChild(index), takesBareName(node, index), overElements);
+        }
+        return count;
+    }
+
+    /** A bare name follows a dot, or is a map's key: {@code #map[name]} and <code>{name: #value}</code>. */
+    private static boolean takesBareName(SpelNode parent, int index) {
+        if (parent instanceof CompoundExpression) {
+            return index > 0;
+        }
+        return parent.getChild(index) instanceof PropertyOrFieldReference
+                && (parent instanceof Indexer || (parent instanceof InlineMap && index % 2 == 0));
+    }
+
+    private RuntimeException namesNoParameter(SpelNode node) {
+        return mistake("in which " + node.toStringAST() + " names no parameter");
+    }
+
+    private RuntimeException mistake(String problem) {
+        return pooled.mistake(
+                "has the key \"" + text + "\", " + problem,
+                "Write a SpEL expression over the parameters "
+                        + parameters.stream().map(name -> "#" + name).toList()
+                        + ". Their own names are known only in code compiled with -parameters.");
+    }
+}
