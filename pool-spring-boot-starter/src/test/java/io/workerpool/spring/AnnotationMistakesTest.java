@@ -8,12 +8,18 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import kotlin.Unit;
 import kotlin.coroutines.Continuation;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.aspectj.lang.annotation.Aspect;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.PriorityOrdered;
@@ -93,6 +99,22 @@ class AnnotationMistakesTest {
         void send() {}
     }
 
+    @Aspect
+    static class AnAspect {
+        @PooledAsync("email")
+        void send() {}
+    }
+
+    static class AnInterceptor implements MethodInterceptor {
+        @PooledAsync("email")
+        void send() {}
+
+        @Override
+        public Object invoke(MethodInvocation call) throws Throwable {
+            return call.proceed();
+        }
+    }
+
     static Stream<Arguments> mistakes() {
         return Stream.of(
                 arguments(Misspelt.class, "'emial', which does not exist", "[email, orders]"),
@@ -103,6 +125,8 @@ class AnnotationMistakesTest {
                 arguments(Static.class, "is static", "Make it an instance method"),
                 arguments(Final.class, "is final", "Remove final"),
                 arguments(FinalClass.class, "is in a final class", "not final"),
+                arguments(AnAspect.class, "is in an aspect", "Move it to an ordinary bean"),
+                arguments(AnInterceptor.class, "part of Spring AOP", "Move it to an ordinary bean"),
                 arguments(ReturnsString.class, "returns String", "Return void, Future"),
                 arguments(ReturnsMono.class, "returns Mono", "Return void, Future"),
                 arguments(ReturnsOtherFuture.class, "returns FutureTask", "Return void, Future"),
@@ -189,5 +213,32 @@ class AnnotationMistakesTest {
     void aBeanMadeTooEarlyForAProxyStopsTheStart() {
         assertThat(App.of(TooEarly.class, Unnamed.class).failure())
                 .contains("Unnamed.send()", "before Spring can proxy it", "@Lazy");
+    }
+
+    static class EarlierStill {
+        @Bean
+        static BeanFactoryPostProcessor early(Unnamed dependency) {
+            return beans -> {};
+        }
+    }
+
+    @Test
+    void aBeanMadeForAFactoryPostProcessorStopsTheStart() {
+        assertThat(App.of(EarlierStill.class, Unnamed.class).failure())
+                .contains("Unnamed.send()", "before Spring can proxy it", "@Lazy");
+    }
+
+    // As @MockitoBean registers its mock.
+    @Test
+    void aReadyMadeStandInNeedsNoProxy() {
+        Unnamed standIn = new Unnamed();
+        App app = App.of().withInitializer(context -> {
+            ((BeanDefinitionRegistry) context).registerBeanDefinition("sender", new RootBeanDefinition(Unnamed.class));
+            context.getBeanFactory().registerSingleton("sender", standIn);
+        });
+
+        try (var context = app.start()) {
+            assertThat(context.getBean(Unnamed.class)).isSameAs(standIn);
+        }
     }
 }

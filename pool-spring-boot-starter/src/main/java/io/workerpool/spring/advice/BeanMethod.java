@@ -107,6 +107,7 @@ final class BeanMethod implements DurableMethod {
             List<Object> advice = workersAdvice.computeIfAbsent(type, first -> adviceAfterHandover(proxy, type));
             // A target that is itself a JDK proxy has only the interface's method.
             Method declared = AopUtils.selectInvocableMethod(method, type);
+            // Spring calls this class internal, but nothing else can run part of a chain with its dynamic pointcuts.
             return Handover.proceed(
                     new ReflectiveMethodInvocation(proxy, target, declared, arguments, type, advice) {});
         } finally {

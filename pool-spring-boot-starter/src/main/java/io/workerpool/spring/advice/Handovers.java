@@ -6,9 +6,6 @@ import io.workerpool.spring.contract.CallTracer;
 import io.workerpool.spring.contract.CallerContext;
 import io.workerpool.spring.contract.Transactions;
 import io.workerpool.spring.settings.ConfiguredPools;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Future;
 import org.springframework.beans.factory.ListableBeanFactory;
 
 /** Puts together a method's hand-over from its return type and its annotation. */
@@ -22,13 +19,6 @@ final class Handovers {
     Handovers(RouteResolver resolver, ListableBeanFactory beans) {
         this.resolver = resolver;
         this.beans = beans;
-    }
-
-    static boolean canReturn(Class<?> type) {
-        return type == void.class
-                || type == CompletableFuture.class
-                || type == CompletionStage.class
-                || type == Future.class;
     }
 
     Handover of(PooledMethod pooled) {

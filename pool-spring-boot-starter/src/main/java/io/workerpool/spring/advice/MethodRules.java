@@ -5,12 +5,30 @@ import io.workerpool.spring.PooledAsync;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import org.aopalliance.aop.Advice;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.framework.AopInfrastructureBean;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
 
 /** What a method must be like to be pooled. Left alone, most of these mistakes would run it on the caller. */
 final class MethodRules {
+
+    private static final Set<Class<?>> RETURN_TYPES =
+            Set.of(void.class, Future.class, CompletionStage.class, CompletableFuture.class);
+
+    /** With aspects, these are the beans that Spring's proxy creator passes over. */
+    private static final List<Class<?>> PARTS_OF_AOP =
+            List.of(Advice.class, Pointcut.class, Advisor.class, AopInfrastructureBean.class);
 
     private MethodRules() {}
 
@@ -27,7 +45,7 @@ final class MethodRules {
         if (pooled.isDurable()) {
             checkDurable(pooled);
         }
-        if (!Handovers.canReturn(method.getReturnType())) {
+        if (!RETURN_TYPES.contains(method.getReturnType())) {
             throw pooled.mistake(
                     "returns " + method.getReturnType().getSimpleName(),
                     "Return void, Future, CompletionStage or CompletableFuture. To keep the method on the caller, move"
@@ -79,6 +97,12 @@ final class MethodRules {
         if (Proxy.isProxyClass(beanClass) || ClassUtils.isLambdaClass(beanClass)) {
             return;
         }
+        if (isNeverProxied(beanClass)) {
+            throw unreachable(
+                    pooled,
+                    "is in an aspect or another part of Spring AOP",
+                    "Move it to an ordinary bean, and call that bean from here.");
+        }
         if (Modifier.isFinal(modifiers)) {
             throw unreachable(pooled, "is final", "Remove final from the method.");
         }
@@ -90,6 +114,12 @@ final class MethodRules {
                 && !pooled.method().getDeclaringClass().getPackageName().equals(beanClass.getPackageName())) {
             throw unreachable(pooled, "is package-private in another package than the bean", "Make it public.");
         }
+    }
+
+    private static boolean isNeverProxied(Class<?> beanClass) {
+        return PARTS_OF_AOP.stream().anyMatch(part -> part.isAssignableFrom(beanClass))
+                || MergedAnnotations.from(beanClass, SearchStrategy.TYPE_HIERARCHY)
+                        .isPresent("org.aspectj.lang.annotation.Aspect");
     }
 
     private static RuntimeException unreachable(PooledMethod pooled, String reason, String remedy) {

@@ -28,17 +28,14 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
         this.beanFactory = beanFactory;
+        refuseBeansAlreadyMade(beanFactory);
         // Added ahead of the proxy creator, to see also the beans that are made too early for it.
         beanFactory.addBeanPostProcessor(new BeanPostProcessor() {
             @Override
             public Object postProcessBeforeInitialization(Object bean, String beanName) {
                 List<PooledMethod> methods = check(bean.getClass());
                 if (!methods.isEmpty() && !canProxy(beanFactory)) {
-                    throw methods.get(0)
-                            .mistake(
-                                    "belongs to the bean '" + beanName + "', which is made before Spring can proxy it",
-                                    "A BeanPostProcessor depends on that bean. Inject it there with @Lazy or through an"
-                                            + " ObjectProvider.");
+                    throw madeTooEarly(methods.get(0), beanName);
                 }
                 noteDurable(beanFactory, beanName, methods);
                 return bean;
@@ -81,6 +78,26 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
             checked.put(type, methods);
         }
         return methods;
+    }
+
+    /** A bean that nothing has asked for yet was not made by Spring: it is a test's mock, or the like. */
+    private void refuseBeansAlreadyMade(ConfigurableListableBeanFactory beans) {
+        for (String bean : beans.getSingletonNames()) {
+            if (beans.containsBeanDefinition(bean) && beans.getDependentBeans(bean).length > 0) {
+                List<PooledMethod> methods =
+                        check(requireNonNull(beans.getSingleton(bean)).getClass());
+                if (!methods.isEmpty()) {
+                    throw madeTooEarly(methods.get(0), bean);
+                }
+            }
+        }
+    }
+
+    private static RuntimeException madeTooEarly(PooledMethod method, String bean) {
+        return method.mistake(
+                "belongs to the bean '" + bean + "', which is made before Spring can proxy it",
+                "A BeanPostProcessor or a BeanFactoryPostProcessor depends on that bean. Inject it there with @Lazy or"
+                        + " through an ObjectProvider.");
     }
 
     private static boolean canProxy(ConfigurableListableBeanFactory beanFactory) {
