@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.workerpool.Pool;
 import io.workerpool.PoolClosedException;
+import io.workerpool.Retry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -38,6 +39,17 @@ class BeansTest {
             assertThat(context.getBean(Pools.class).all()).containsExactly(pool);
             assertThat(pool.name()).isEqualTo("default");
             assertThat(pool.stats()).isEqualTo(plain.stats());
+            assertThat(pool.settings()).isEqualTo(plain.settings());
+        }
+    }
+
+    @Test
+    void theDefaultDelaysAreTheCores() {
+        try (var context = App.of().with("pool.defaults.retry.attempts=2").start();
+                Pool plain = Pool.builder("default").retry(Retry.attempts(2)).build()) {
+            assertThat(context.getBean(Pool.class).settings())
+                    .containsKeys("retry.delay", "retry.max-delay")
+                    .isEqualTo(plain.settings());
         }
     }
 

@@ -48,7 +48,7 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
         if (SpringProperties.getFlag(AbstractAotProcessor.AOT_PROCESSING)) {
             return;
         }
-        boolean hasOwnPools = poolBeans((ConfigurableListableBeanFactory) registry).length > 0;
+        boolean hasOwnPools = poolBeans(context.getBeanFactory()).length > 0;
         ConfiguredPools configured = new ConfiguredPools(context.getEnvironment(), hasOwnPools);
         RootBeanDefinition ofSettings = new RootBeanDefinition(ConfiguredPools.class, () -> configured);
         ofSettings.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);

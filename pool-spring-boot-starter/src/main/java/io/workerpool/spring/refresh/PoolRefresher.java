@@ -49,7 +49,7 @@ final class PoolRefresher implements ApplicationListener<EnvironmentChangeEvent>
             return;
         }
         pools.all().forEach(pool -> refresh(pool, now));
-        now.names().stream()
+        now.byName().keySet().stream()
                 .filter(name -> atStart.find(name) == null)
                 .forEach(name -> warn(name, "is new in the configuration, and needs a restart"));
     }

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 
@@ -38,18 +37,13 @@ public final class ConfiguredPools {
         return new ConfiguredPools(environment, hasOwnPools);
     }
 
-    /** Returns the pools' names. */
-    public Set<String> names() {
-        return byName.keySet();
-    }
-
     /** Returns the settings of the pool with that name, in any spelling, or null if none is configured. */
     public @Nullable PoolSettings find(String name) {
         PoolSettings exact = byName.get(name);
         if (exact != null) {
             return exact;
         }
-        return names().stream()
+        return byName.keySet().stream()
                 .filter(other -> Names.same(other, name))
                 .findFirst()
                 .map(byName::get)

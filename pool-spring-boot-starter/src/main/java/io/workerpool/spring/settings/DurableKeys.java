@@ -1,7 +1,6 @@
 package io.workerpool.spring.settings;
 
 import io.workerpool.spring.support.PoolSetupException;
-import io.workerpool.spring.support.Printable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,13 +38,10 @@ public final class DurableKeys {
         if (entry == null) {
             return otherwise;
         }
-        String text = environment.resolvePlaceholders(entry.text()).strip();
+        String text = entry.resolvedText(environment);
         if (text.isEmpty()) {
             return otherwise;
         }
-        return parser.apply(text)
-                .orElseThrow(() -> new PoolSetupException(
-                        "Key " + entry.describe() + " cannot be '" + Printable.of(text) + "'.",
-                        "Set it to " + allowed + "."));
+        return parser.apply(text).orElseThrow(() -> entry.invalid(text, allowed));
     }
 }

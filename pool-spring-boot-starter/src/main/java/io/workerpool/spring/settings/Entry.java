@@ -1,11 +1,13 @@
 package io.workerpool.spring.settings;
 
+import io.workerpool.spring.support.PoolSetupException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
 import org.springframework.boot.origin.PropertySourceOrigin;
+import org.springframework.core.env.Environment;
 
 /** One key under {@code pool.defaults}, {@code pool.instances} or {@code pool.durable}, as the user wrote it. */
 record Entry(ConfigurationProperty property) {
@@ -42,6 +44,22 @@ record Entry(ConfigurationProperty property) {
 
     String text() {
         return property.getValue().toString().strip();
+    }
+
+    /** Returns the value with its placeholders filled in. */
+    String resolvedText(Environment environment) {
+        try {
+            return environment.resolveRequiredPlaceholders(text()).strip();
+        } catch (IllegalArgumentException unresolved) {
+            throw new PoolSetupException(
+                    "Setting " + describe() + " cannot be read: " + unresolved.getMessage() + ".",
+                    "Define that property, or give the placeholder a default.");
+        }
+    }
+
+    PoolSetupException invalid(String value, String allowed) {
+        return new PoolSetupException(
+                "Setting " + describe() + " cannot be '" + value + "'.", "Set it to " + allowed + ".");
     }
 
     /** Returns the key with its file and line. */

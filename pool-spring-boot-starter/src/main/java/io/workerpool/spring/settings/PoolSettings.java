@@ -50,8 +50,8 @@ public record PoolSettings(
      * The keys under {@code retry}. A delay that is not set gives way to the one that is.
      *
      * @param attempts Most attempts in all. The default is 1, which means no retry, or 10 for durable calls.
-     * @param delay The first delay, which then doubles. The default is 1s, or max-delay if shorter.
-     * @param maxDelay The longest delay. The default is 1m, or delay if longer.
+     * @param delay The first delay, which then doubles. The default is 1s (30s for durable calls), or max-delay if shorter.
+     * @param maxDelay The longest delay. The default is 1m (4h for durable calls), or delay if longer.
      */
     public record Retries(
             @Nullable Integer attempts,
@@ -87,6 +87,7 @@ public record PoolSettings(
      */
     public record RateLimit(@Nullable Integer starts, Duration period) {}
 
+    /** Repeats the core's defaults, which its builder does not show. A test holds the two equal. */
     static PoolSettings builtIn(Threads threads) {
         return new PoolSettings(
                 Math.max(8, Runtime.getRuntime().availableProcessors()),

@@ -151,17 +151,10 @@ final class SettingValues {
     }
 
     private String text(Entry entry) {
-        try {
-            return environment.resolveRequiredPlaceholders(entry.text()).strip();
-        } catch (IllegalArgumentException unresolved) {
-            throw new PoolSetupException(
-                    "Setting " + entry.describe() + " cannot be read: " + unresolved.getMessage() + ".",
-                    "Define that property, or give the placeholder a default.");
-        }
+        return entry.resolvedText(environment);
     }
 
     private PoolSetupException invalid(Entry entry, String allowed) {
-        return new PoolSetupException(
-                "Setting " + entry.describe() + " cannot be '" + text(entry) + "'.", "Set it to " + allowed + ".");
+        return entry.invalid(text(entry), allowed);
     }
 }

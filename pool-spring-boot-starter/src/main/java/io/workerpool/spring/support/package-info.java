@@ -1,4 +1,4 @@
-/** What several packages use to word and report a mistake. Not for applications to import. */
+/** Small tools that several packages share. Not for applications to import. */
 @NullMarked
 package io.workerpool.spring.support;
 
