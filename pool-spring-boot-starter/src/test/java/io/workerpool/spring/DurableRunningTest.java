@@ -375,6 +375,13 @@ class DurableRunningTest {
         assertThat(table.queryForObject("select last_error from pool_calls", String.class))
                 .startsWith("java.sql.SQLException: no? 3😀");
         assertThat(reported).singleElement().isInstanceOf(SQLException.class);
+        assertThat(node.context
+                        .getBean(MeterRegistry.class)
+                        .get("pool.durable.retried")
+                        .tags("name", "work", "durable", "first")
+                        .functionCounter()
+                        .count())
+                .isEqualTo(2);
     }
 
     @Test

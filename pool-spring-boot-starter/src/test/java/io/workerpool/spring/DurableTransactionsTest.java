@@ -12,6 +12,8 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 
 import com.zaxxer.hikari.HikariDataSource;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.transaction.Status;
+import jakarta.transaction.UserTransaction;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -23,6 +25,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
@@ -41,6 +44,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.event.TransactionPhase;
 import org.springframework.transaction.event.TransactionalEventListener;
+import org.springframework.transaction.jta.JtaTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -128,6 +132,39 @@ class DurableTransactionsTest {
         }
     }
 
+    /** The least that Spring needs of a JTA provider. */
+    static class GlobalTransaction implements UserTransaction {
+        private int status = Status.STATUS_NO_TRANSACTION;
+
+        @Override
+        public void begin() {
+            status = Status.STATUS_ACTIVE;
+        }
+
+        @Override
+        public void commit() {
+            status = Status.STATUS_NO_TRANSACTION;
+        }
+
+        @Override
+        public void rollback() {
+            status = Status.STATUS_NO_TRANSACTION;
+        }
+
+        @Override
+        public void setRollbackOnly() {
+            status = Status.STATUS_MARKED_ROLLBACK;
+        }
+
+        @Override
+        public int getStatus() {
+            return status;
+        }
+
+        @Override
+        public void setTransactionTimeout(int seconds) {}
+    }
+
     private static Postgres postgres;
 
     private final PlatformTransactionManager elsewhere =
@@ -163,7 +200,7 @@ class DurableTransactionsTest {
             withoutATransactionOfItsOwn();
             afterTheEnd();
             readOnly();
-            onAnotherDataSource();
+            refusedIn(elsewhere);
             if (!kind.equals("jpa")) {
                 savepoints();
             }
@@ -190,6 +227,39 @@ class DurableTransactionsTest {
             await().ignoreExceptions().until(() -> stored() == 0);
             mail.send("back");
             assertSent("back");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select 1 / 0",
+                "insert into once values (1), (1)",
+                "select pg_terminate_backend(pg_backend_pid())"
+            })
+    void callsFromAnAfterCommitCallbackRunThoughTheOldConnectionCannotCommit(String spoiler) throws Exception {
+        try (var unused = start("postgresql", "plain", "auto-commit=true")) {
+            jdbc.execute("create table once (number int unique deferrable initially deferred)");
+            commit(
+                    manager,
+                    PROPAGATION_REQUIRED,
+                    () -> afterCommit(() -> {
+                        mail.send("first");
+                        mail.send("second");
+                        try {
+                            jdbc.execute(spoiler);
+                        } catch (DataAccessException handledByTheCallback) {
+                            // The transaction's caller sees nothing of it.
+                        }
+                    }));
+            assertSent("first", "second");
+        }
+    }
+
+    @Test
+    void aCallInAJtaTransactionIsRefusedEvenAfterItUsedTheDataSource() throws Exception {
+        try (var unused = start("mvcc", "plain", "auto-commit=true")) {
+            refusedIn(new JtaTransactionManager(new GlobalTransaction()));
         }
     }
 
@@ -234,10 +304,10 @@ class DurableTransactionsTest {
         assertSent();
     }
 
-    private void onAnotherDataSource() {
+    private void refusedIn(PlatformTransactionManager other) {
         for (Runnable before : List.<Runnable>of(() -> {}, () -> jdbc.execute("values (1)"))) {
             assertThatIllegalStateException()
-                    .isThrownBy(() -> commit(elsewhere, PROPAGATION_REQUIRED, () -> {
+                    .isThrownBy(() -> commit(other, PROPAGATION_REQUIRED, () -> {
                         before.run();
                         mail.send("elsewhere");
                     }))

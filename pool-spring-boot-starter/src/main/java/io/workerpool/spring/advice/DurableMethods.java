@@ -4,7 +4,6 @@ import io.workerpool.spring.contract.DurableMethod;
 import io.workerpool.spring.contract.DurableStore;
 import java.lang.reflect.Method;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -34,7 +33,7 @@ final class DurableMethods {
     private final RouteResolver resolver;
     private final ConfigurableListableBeanFactory beans;
     private final Map<String, Owner> owners = new ConcurrentHashMap<>();
-    private final Set<String> served = ConcurrentHashMap.newKeySet();
+    private final Map<String, DurableMethod> served = new ConcurrentHashMap<>();
 
     /** Volatile: pairs with the owners; either serve() finds a new one, or add() finds this set. */
     private volatile boolean serving;
@@ -76,8 +75,9 @@ final class DurableMethods {
     void serve() {
         serving = true;
         owners.forEach((name, owner) -> {
-            if (served.add(name)) {
-                store(owner.pooled).serve(describe(name, owner));
+            DurableMethod method = describe(name, owner);
+            if (served.putIfAbsent(name, method) == null) {
+                store(owner.pooled).serve(method);
             }
         });
     }
@@ -96,8 +96,12 @@ final class DurableMethods {
         };
     }
 
+    /** One that is made for a call during the start is not kept, since not every pool may exist yet. */
     private DurableMethod describe(String name, Owner owner) {
-        return new BeanMethod(name, owner.bean, owner.pooled, resolver.routeOf(owner.pooled), beans);
+        DurableMethod known = served.get(name);
+        return known != null
+                ? known
+                : new BeanMethod(name, owner.bean, owner.pooled, resolver.routeOf(owner.pooled), beans);
     }
 
     private String nameOf(PooledMethod pooled) {

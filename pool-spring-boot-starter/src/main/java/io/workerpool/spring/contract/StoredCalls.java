@@ -40,6 +40,9 @@ public interface StoredCalls {
     /** Returns figures that are at most a second old, or nothing if the database does not give them in time. */
     Optional<Figures> figuresOf(DurableMethod method);
 
+    /** Returns how many failed attempts this instance has made due again. */
+    long retriesOf(DurableMethod method);
+
     /** Returns the pool's first failed calls whose ids come after {@code after}. Ids follow the time of the call. */
     List<FailedCall> failedCalls(Pool pool, String after, int most);
 

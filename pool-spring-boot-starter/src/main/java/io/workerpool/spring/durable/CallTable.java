@@ -9,6 +9,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
 import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DuplicateKeyException;
 
 /**
  * The writes to {@code pool_calls} that db-scheduler does not make: it has no column for an error, and would remove
@@ -21,6 +22,7 @@ final class CallTable {
 
     private static final int LONGEST_ERROR = 2000;
 
+    private static final String DELETE = "delete from pool_calls where task_instance = ?";
     private static final String RELEASE =
             "update pool_calls set picked = ?, picked_by = null, last_heartbeat = null, version = version + 1, ";
     private static final String IF_STILL_CLAIMED = " where task_instance = ? and version = ?";
@@ -34,25 +36,45 @@ final class CallTable {
 
     /** Returns the new row's id. */
     String insert(Connection connection, String name, byte[] payload) throws SQLException {
-        Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
-        String id = newId(now);
-        database.update(
+        String id = newId(Instant.now());
+        insert(connection, id, name, payload);
+        return id;
+    }
+
+    /** For a row whose commit failed. If it got through all the same, it stays as it is. */
+    void insertAgain(String id, String name, byte[] payload) {
+        try {
+            database.commit(connection -> insert(connection, id, name, payload));
+        } catch (DuplicateKeyException stored) {
+            // That is all that was wanted.
+        }
+    }
+
+    /** Throws if the transaction has failed. PostgreSQL would answer its commit with a rollback, and no error. */
+    void checkTransaction(Connection connection) throws SQLException {
+        database.query(connection, "select 1 from pool_calls where 1 = 0", (row, number) -> number);
+    }
+
+    void delete(Connection connection, String id) throws SQLException {
+        database.update(connection, DELETE, id);
+    }
+
+    private int insert(Connection connection, String id, String name, byte[] payload) throws SQLException {
+        return database.update(
                 connection,
                 "insert into pool_calls (task_instance, task_name, task_data, execution_time, picked, version)"
                         + " values (?, ?, ?, ?, ?, 1)",
                 id,
                 name,
                 payload,
-                now,
+                Instant.now().truncatedTo(ChronoUnit.MICROS),
                 false);
-        return id;
     }
 
     /** Whoever has claimed one of them since has no more to do, so the version does not matter. */
     void deleteSucceeded(List<Execution> rows) {
         database.commit(connection -> {
-            try (PreparedStatement statement =
-                    connection.prepareStatement("delete from pool_calls where task_instance = ?")) {
+            try (PreparedStatement statement = connection.prepareStatement(DELETE)) {
                 for (Execution row : rows) {
                     statement.setString(1, row.getId());
                     statement.addBatch();
@@ -67,14 +89,15 @@ final class CallTable {
         update(RELEASE + "execution_time = ?" + IF_STILL_CLAIMED, false, row.executionTime, row.getId(), row.version);
     }
 
-    void recordFailure(Execution row, Instant next, String error) {
+    /** Returns false if the claim is no longer the row's. */
+    boolean recordFailure(Execution row, Instant next, String error) {
         // PostgreSQL's text cannot hold a NUL, and a database's encoding may lack other characters.
         String text =
                 error.substring(0, Math.min(error.length(), LONGEST_ERROR)).replace('\0', '?');
         try {
-            writeFailure(row, next, text);
+            return writeFailure(row, next, text);
         } catch (DataIntegrityViolationException unfit) {
-            writeFailure(row, next, text.replaceAll("[^ -~]", "?"));
+            return writeFailure(row, next, text.replaceAll("[^ -~]", "?"));
         }
     }
 
@@ -92,8 +115,8 @@ final class CallTable {
         return update("delete from pool_calls" + IF_FAILED, id, name, NEVER);
     }
 
-    private void writeFailure(Execution row, Instant next, String error) {
-        update(
+    private boolean writeFailure(Execution row, Instant next, String error) {
+        return update(
                 RELEASE + "execution_time = ?, consecutive_failures = ?, last_failure = ?, last_error = ?"
                         + IF_STILL_CLAIMED,
                 false,

@@ -3,9 +3,13 @@ package io.workerpool.spring.durable;
 import io.workerpool.spring.contract.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 
 /** Stores a call so that it stands or falls with the caller's transaction. */
 final class CallWriter {
@@ -17,6 +21,9 @@ final class CallWriter {
     private final Database database;
     private final CallTable table;
     private final Transactions transactions;
+
+    /** Connections whose late commit failed. That undid all of their late calls, though a second commit may succeed. */
+    private final Set<Connection> spoiled = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     CallWriter(Database database, CallTable table, Transactions transactions) {
         this.database = database;
@@ -54,19 +61,32 @@ final class CallWriter {
 
     /** A call from an afterCommit callback went into a new transaction on the old connection, which nobody commits. */
     private void commitLate(Row row, String name, byte[] payload) {
+        Connection old = DataSourceUtils.getTargetConnection(row.connection);
         try {
-            if (transactions.isTheOnlyOne()) {
-                row.connection.commit();
-            } else {
+            if (!transactions.isTheOnlyOne()) {
                 // The connection may be that of an enclosing transaction, whose work must stay uncommitted.
                 database.commit(connection -> table.insert(connection, name, payload));
-                database.update(row.connection, "delete from pool_calls where task_instance = ?", row.id);
+                table.delete(old, row.id);
+            } else if (!tryCommit(old)) {
+                table.insertAgain(row.id, name, payload);
             }
         } catch (SQLException | DataAccessException failure) {
+            // Spring lets nothing that is thrown here reach the caller.
             LOG.error(
                     "A durable call '" + name + "', made in an afterCommit callback, may not have been stored",
                     failure);
         }
+    }
+
+    private boolean tryCommit(Connection old) {
+        try {
+            table.checkTransaction(old);
+            old.commit();
+        } catch (SQLException failure) {
+            LOG.warn("Could not commit after an afterCommit callback; its durable call is stored anew", failure);
+            spoiled.add(old);
+        }
+        return !spoiled.contains(old);
     }
 
     private static IllegalStateException outsideTheTransaction(String name) {

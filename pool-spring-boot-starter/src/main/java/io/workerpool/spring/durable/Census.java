@@ -1,8 +1,6 @@
 package io.workerpool.spring.durable;
 
 import io.workerpool.spring.contract.StoredCalls;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +21,6 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataRetrievalFailureException;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.jdbc.core.RowMapper;
-import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 
 /** Reads the table for operators. Every query follows the index and has a limit, so none grows with the backlog. */
 final class Census {
@@ -113,18 +110,19 @@ final class Census {
 
     private List<StoredCalls.FailedCall> list(String name, String after, int most) {
         // Given an equal time, PostgreSQL would walk the primary key instead, through the whole backlog.
-        String failedAfter = database.kind == Database.Kind.POSTGRESQL
+        String failedAfter = database.dialect.isPostgres()
                 ? "(execution_time, task_instance) > (?, ?)"
                 : "execution_time = ? and task_instance > ?";
         return alongTheIndex(
                 "select task_instance, consecutive_failures, last_failure, last_error from pool_calls"
                         + " where task_name = ? and " + failedAfter
-                        + " order by task_name, execution_time, task_instance" + database.getQueryLimitPart(most),
+                        + " order by task_name, execution_time, task_instance"
+                        + database.dialect.getQueryLimitPart(most),
                 (row, number) -> new StoredCalls.FailedCall(
                         row.getString(1),
                         name,
                         row.getInt(2),
-                        database.getInstant(row, "last_failure"),
+                        database.dialect.getInstant(row, "last_failure"),
                         row.getString(4)),
                 name,
                 CallTable.NEVER,
@@ -137,8 +135,8 @@ final class Census {
         Instant now = Instant.now();
         List<Double> oldest = alongTheIndex(
                 "select execution_time from pool_calls where task_name = ? and execution_time <= ? and picked = ?"
-                        + " order by task_name, execution_time" + database.getQueryLimitPart(1),
-                (row, number) -> Duration.between(database.getInstant(row, "execution_time"), now)
+                        + " order by task_name, execution_time" + database.dialect.getQueryLimitPart(1),
+                (row, number) -> Duration.between(database.dialect.getInstant(row, "execution_time"), now)
                                 .toMillis()
                         / 1000.0,
                 name,
@@ -153,12 +151,12 @@ final class Census {
                 + " ?";
         long counted = alongTheIndex(
                         "select count(*) from (" + rows + " order by task_name, execution_time"
-                                + database.getQueryLimitPart(MOST_COUNTED) + ") counted",
+                                + database.dialect.getQueryLimitPart(MOST_COUNTED) + ") counted",
                         (row, number) -> row.getLong(1),
                         name,
                         CallTable.NEVER)
                 .get(0);
-        if (counted < MOST_COUNTED || database.kind != Database.Kind.POSTGRESQL) {
+        if (counted < MOST_COUNTED || !database.dialect.isPostgres()) {
             return counted;
         }
         Matcher estimate = PLANNED_ROWS.matcher(
@@ -169,22 +167,12 @@ final class Census {
 
     /** PostgreSQL would read and sort all matches when it expects few, as after a burst that its statistics have missed. */
     private <T> List<T> alongTheIndex(String sql, RowMapper<T> mapper, Object... values) {
-        if (database.kind != Database.Kind.POSTGRESQL) {
+        if (!database.dialect.isPostgres()) {
             return database.query(sql, mapper, values);
         }
-        return database.commit(connection -> {
-            boolean autoCommit = connection.getAutoCommit();
-            connection.setAutoCommit(false);
-            try {
-                database.update(connection, "set local enable_sort = off");
-                try (PreparedStatement statement = database.prepare(connection, sql, values);
-                        ResultSet rows = statement.executeQuery()) {
-                    return new RowMapperResultSetExtractor<>(mapper).extractData(rows);
-                }
-            } finally {
-                // Switching it back on ends the transaction, and the setting with it.
-                connection.setAutoCommit(autoCommit);
-            }
+        return database.inOneTransaction(connection -> {
+            database.update(connection, "set local enable_sort = off");
+            return database.query(connection, sql, mapper, values);
         });
     }
 }

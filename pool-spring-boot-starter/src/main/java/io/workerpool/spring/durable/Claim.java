@@ -42,8 +42,8 @@ final class Claim implements Task, NamedTask {
         WITHDRAWN
     }
 
-    final Execution row;
-
+    private final Lease lease;
+    private final Execution row;
     private final DurableMethod method;
     private final Payloads payloads;
     private final BiConsumer<Claim, Settlement> whenSettled;
@@ -70,8 +70,9 @@ final class Claim implements Task, NamedTask {
     /** The body waits for this, so that the settlement, which can reach users' handlers, is never the submitter's work. */
     private final CompletableFuture<Boolean> hasCallback = new CompletableFuture<>();
 
-    Claim(Execution row, DurableMethod method, Payloads payloads, BiConsumer<Claim, Settlement> whenSettled) {
-        this.row = row;
+    Claim(Lease lease, DurableMethod method, Payloads payloads, BiConsumer<Claim, Settlement> whenSettled) {
+        this.lease = lease;
+        this.row = lease.row();
         this.method = method;
         this.payloads = payloads;
         this.whenSettled = whenSettled;
@@ -152,7 +153,7 @@ final class Claim implements Task, NamedTask {
                 || failure instanceof CancellationException
                 || failure instanceof RejectedExecutionException;
         // Anything else came from an interceptor, and would come again at once.
-        whenSettled.accept(this, notWanted ? new Settlement.NotStarted(row) : failed(requireNonNull(failure), true));
+        whenSettled.accept(this, notWanted ? new Settlement.NotStarted(lease) : failed(requireNonNull(failure), true));
     }
 
     private void finishOne() {
@@ -166,9 +167,9 @@ final class Claim implements Task, NamedTask {
         if (method.pool().isShutdown() && (failure != null || interrupted)) {
             // The close may have cut it short, even if it returned. That is no reason to wait, or to give up.
             return new Settlement.Failed(
-                    row, Instant.now(), failure == null ? "Interrupted as its instance closed" : describe(failure));
+                    lease, Instant.now(), failure == null ? "Interrupted as its instance closed" : describe(failure));
         }
-        return failure == null ? new Settlement.Succeeded(row) : failed(failure, arguments != null);
+        return failure == null ? new Settlement.Succeeded(lease) : failed(failure, arguments != null);
     }
 
     private Settlement failed(Throwable failure, boolean readable) {
@@ -178,7 +179,7 @@ final class Claim implements Task, NamedTask {
             Instant next = Instant.now().plus(delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY);
             quietly(() ->
                     LOG.warn(call + " failed in attempt " + attempt() + ", and is due again at " + next, failure));
-            return new Settlement.Failed(row, next, describe(failure));
+            return new Settlement.Failed(lease, next, describe(failure));
         }
         @Nullable Object[] read = arguments;
         quietly(() -> {
@@ -188,7 +189,7 @@ final class Claim implements Task, NamedTask {
                 method.reportFailed(failure, read);
             }
         });
-        return new Settlement.Failed(row, CallTable.NEVER, describe(failure));
+        return new Settlement.Failed(lease, CallTable.NEVER, describe(failure));
     }
 
     private int attempt() {

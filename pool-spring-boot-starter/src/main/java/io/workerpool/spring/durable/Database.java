@@ -2,15 +2,12 @@ package io.workerpool.spring.durable;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.kagkarlsson.scheduler.jdbc.AutodetectJdbcCustomization;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -21,32 +18,32 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 
-/** The application's database, and what differs from one kind to another. */
-final class Database extends AutodetectJdbcCustomization {
-
-    enum Kind {
-        POSTGRESQL,
-        HSQLDB,
-        OTHER
-    }
+/** Runs statements on the application's database. */
+final class Database {
 
     final DataSource dataSource;
-    final Kind kind;
+    final Dialect dialect;
 
     private final JdbcTemplate jdbc;
 
-    /** Added to the next query for due rows. Only the claiming thread uses it. */
-    private String condition = "";
-
     Database(DataSource dataSource) {
-        super(dataSource, true);
         this.dataSource = dataSource;
         this.jdbc = new JdbcTemplate(dataSource);
-        this.kind = switch (commit(connection -> connection.getMetaData().getDatabaseProductName())) {
-            case "PostgreSQL" -> Kind.POSTGRESQL;
-            case "HSQL Database Engine" -> Kind.HSQLDB;
-            default -> Kind.OTHER;
-        };
+        this.dialect = commit(Dialect::new);
+    }
+
+    private Database(DataSource dataSource, Dialect dialect) {
+        this.dataSource = dataSource;
+        this.jdbc = new JdbcTemplate(dataSource);
+        this.dialect = dialect;
+    }
+
+    /**
+     * The same database, for threads that must not wait for ever. Other drivers than PostgreSQL's may lack network
+     * timeouts, and a pool may discard the connection that says so.
+     */
+    Database withPatience(Duration patience) {
+        return dialect.isPostgres() ? new Database(new ImpatientDataSource(dataSource, patience), dialect) : this;
     }
 
     <T> T inCallersTransaction(ConnectionCallback<T> work) {
@@ -72,6 +69,27 @@ final class Database extends AutodetectJdbcCustomization {
         }
     }
 
+    /** As {@link #commit}, with all of the work in one transaction. */
+    <T> T inOneTransaction(ConnectionCallback<T> work) {
+        return commit(connection -> {
+            if (!connection.getAutoCommit()) {
+                return work.doInConnection(connection);
+            }
+            connection.setAutoCommit(false);
+            try {
+                return work.doInConnection(connection);
+            } catch (SQLException | RuntimeException failure) {
+                rollBack(connection, failure);
+                throw failure;
+            } finally {
+                // Switching it back on commits. On a lost connection it would only hide the cause.
+                if (!connection.isClosed()) {
+                    connection.setAutoCommit(true);
+                }
+            }
+        });
+    }
+
     private static void rollBack(Connection connection, Exception cause) {
         try {
             if (!connection.getAutoCommit()) {
@@ -82,46 +100,12 @@ final class Database extends AutodetectJdbcCustomization {
         }
     }
 
-    void narrowDueRows(String condition) {
-        this.condition = condition;
-    }
-
-    @Override
-    public String createSelectDueQuery(String table, int limit, String andCondition, boolean byPriority) {
-        return super.createSelectDueQuery(table, limit, andCondition + condition, byPriority);
-    }
-
-    @Override
-    public String createGenericSelectForUpdateQuery(String table, int limit, String andCondition, boolean byPriority) {
-        return super.createGenericSelectForUpdateQuery(table, limit, andCondition + condition, byPriority);
-    }
-
-    // db-scheduler's own way shares one calendar between threads, which a driver may write to.
-    @Override
-    public void setInstant(PreparedStatement statement, int index, @Nullable Instant value) throws SQLException {
-        if (kind == Kind.OTHER) {
-            super.setInstant(statement, index, value);
-        } else {
-            statement.setObject(
-                    index, value == null ? null : value.atOffset(ZoneOffset.UTC), Types.TIMESTAMP_WITH_TIMEZONE);
-        }
-    }
-
-    @Override
-    public @Nullable Instant getInstant(ResultSet row, String column) throws SQLException {
-        if (kind == Kind.OTHER) {
-            return super.getInstant(row, column);
-        }
-        OffsetDateTime value = row.getObject(column, OffsetDateTime.class);
-        return value == null ? null : value.toInstant();
-    }
-
-    /** Prepares a statement. The caller closes it. */
-    PreparedStatement prepare(Connection connection, String sql, @Nullable Object... values) throws SQLException {
+    private PreparedStatement prepare(Connection connection, String sql, @Nullable Object... values)
+            throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         for (int index = 1; index <= values.length; index++) {
             if (values[index - 1] instanceof Instant instant) {
-                setInstant(statement, index, instant);
+                dialect.setInstant(statement, index, instant);
             } else {
                 statement.setObject(index, values[index - 1]);
             }
@@ -135,12 +119,14 @@ final class Database extends AutodetectJdbcCustomization {
         }
     }
 
+    <T> List<T> query(Connection connection, String sql, RowMapper<T> mapper, Object... values) throws SQLException {
+        try (PreparedStatement statement = prepare(connection, sql, values);
+                ResultSet rows = statement.executeQuery()) {
+            return new RowMapperResultSetExtractor<>(mapper).extractData(rows);
+        }
+    }
+
     <T> List<T> query(String sql, RowMapper<T> mapper, Object... values) {
-        return commit(connection -> {
-            try (PreparedStatement statement = prepare(connection, sql, values);
-                    ResultSet rows = statement.executeQuery()) {
-                return new RowMapperResultSetExtractor<>(mapper).extractData(rows);
-            }
-        });
+        return commit(connection -> query(connection, sql, mapper, values));
     }
 }

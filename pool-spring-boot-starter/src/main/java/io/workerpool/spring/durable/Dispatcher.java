@@ -9,18 +9,16 @@ import io.workerpool.TaskInterceptor;
 import io.workerpool.spring.contract.DurableMethod;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -41,20 +39,17 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     /** A crash may be no fault of the call, so it alone makes a call fail only after this many attempts. */
     private static final int FEWEST_CRASHES = 10;
 
-    private final Database database;
+    private final Dialect dialect;
     private final CallTable table;
     private final Payloads payloads;
     private final DurableSettings settings;
     private final Settlements settlements;
     private final ScheduledThreadPoolExecutor housekeeper =
-            new ScheduledThreadPoolExecutor(3, threads("pool-durable-heartbeat-"));
+            new ScheduledThreadPoolExecutor(3, Threads.keepingAlive("pool-durable-heartbeat-"));
     private final Engine engine;
 
     private final Map<String, Line> lines = new ConcurrentHashMap<>();
     private final Map<Pool, Feed> feeds = new ConcurrentHashMap<>();
-
-    /** What stops the heartbeat of each row that is ours: from its claim until its settlement is written. */
-    private final Map<Execution, Runnable> held = Collections.synchronizedMap(new IdentityHashMap<>());
 
     private final AtomicBoolean pollIsDue = new AtomicBoolean();
     private final AtomicBoolean lookingSoon = new AtomicBoolean();
@@ -69,19 +64,19 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     private boolean databaseIsAway;
 
     Dispatcher(Database database, CallTable table, Payloads payloads, DurableSettings settings) {
-        this.database = database;
+        this.dialect = database.dialect;
         this.table = table;
         this.payloads = payloads;
         this.settings = settings;
         this.settlements = new Settlements(table, this::written);
         housekeeper.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         housekeeper.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
-        ExecutorService claimingThread = Executors.newSingleThreadExecutor(threads("pool-durable-"));
+        ExecutorService claimingThread = Executors.newSingleThreadExecutor(Threads.keepingAlive("pool-durable-"));
         this.engine = Engine.of(this, database, settings, claimingThread, housekeeper);
     }
 
     void serve(DurableMethod method) {
-        Line line = new Line(method, database, engine.rows);
+        Line line = new Line(method, dialect, engine);
         lines.put(method.storedName(), line);
         feeds.computeIfAbsent(method.pool(), pool -> {
                     pool.addInterceptor(this);
@@ -89,6 +84,11 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
                 })
                 .add(line);
         engine.triggerCheckForDueExecutions();
+    }
+
+    long retriesOf(String name) {
+        Line line = lines.get(name);
+        return line == null ? 0 : line.retried.sum();
     }
 
     /** Says that a call of that name has become due. */
@@ -158,7 +158,6 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     }
 
     private void submit(Claim claim) {
-        held.put(claim.row, engine.keepAlive(claim.row));
         if (!claiming) {
             claim.withdraw();
         }
@@ -166,24 +165,29 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     }
 
     @Override
-    public boolean mayRevive(Execution row) {
-        return lines.containsKey(row.getTaskName())
-                && engine.getCurrentlyExecuting().stream()
-                        .noneMatch(ours -> ours.getExecution().getId().equals(row.getId()));
+    public List<Execution> revivable(List<Execution> silent) {
+        Set<String> held = engine.heldIds();
+        return silent.stream()
+                .filter(row -> lines.containsKey(row.getTaskName()) && !held.contains(row.getId()))
+                .toList();
     }
 
     @Override
     public void revive(Execution row) {
-        int attempts =
-                requireNonNull(lines.get(row.getTaskName())).method.retry().maxAttempts();
+        int attempts = lineOf(row).method.retry().maxAttempts();
         boolean givenUp = row.consecutiveFailures + 1 >= Math.max(attempts, FEWEST_CRASHES);
-        table.recordFailure(
-                row, givenUp ? CallTable.NEVER : row.executionTime, "Its instance stopped answering: " + row.pickedBy);
+        Instant next = givenUp ? CallTable.NEVER : row.executionTime;
+        // Every instance finds the row, and only the first can write to it.
+        if (!table.recordFailure(row, next, "Its instance stopped answering: " + row.pickedBy)) {
+            return;
+        }
         if (givenUp) {
             LOG.error("The durable call '" + row.getTaskName() + "' " + row.getId()
                     + " lost its instance in its last attempt, and is kept as failed");
+        } else {
+            lineOf(row).retried.increment();
+            announce(row.getTaskName());
         }
-        announce(row.getTaskName());
     }
 
     @Override
@@ -195,6 +199,10 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     @Override
     public boolean mayWait() {
         return Thread.currentThread() != claimer;
+    }
+
+    private Line lineOf(Execution row) {
+        return requireNonNull(lines.get(row.getTaskName()));
     }
 
     private void poll() {
@@ -210,25 +218,16 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     /** A row that was handed back is left to the next poll, which gives other instances their chance. */
     @SuppressWarnings("FutureReturnValueIgnored") // A poll makes up for an alarm that fails.
     private void written(Settlement settlement) {
-        requireNonNull(held.remove(settlement.row())).run();
-        if (settlement instanceof Settlement.Failed failed) {
+        engine.release(settlement.lease());
+        if (settlement instanceof Settlement.Failed failed && failed.next().isBefore(CallTable.NEVER)) {
+            Execution row = failed.lease().row();
+            lineOf(row).retried.increment();
             Duration delay = Duration.between(Instant.now(), failed.next());
             if (delay.compareTo(settings.pollInterval().multipliedBy(POLLS_WORTH_AN_ALARM)) < 0) {
-                String name = failed.row().getTaskName();
+                String name = row.getTaskName();
                 housekeeper.schedule(() -> announce(name), delay.toMillis() + 1, TimeUnit.MILLISECONDS);
             }
         }
-    }
-
-    /** They inherit no thread locals, which would otherwise travel on as the context of every call. */
-    private static ThreadFactory threads(String prefix) {
-        AtomicInteger count = new AtomicInteger();
-        return work -> {
-            Thread thread = new Thread(null, work, prefix + count.incrementAndGet(), 0, false);
-            // An application that only runs stored calls has nothing else to keep it alive.
-            thread.setDaemon(false);
-            return thread;
-        };
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A poll makes up for an alarm that fails.

@@ -22,6 +22,7 @@ record DurableSettings(boolean createTable, long maxPayloadBytes, Duration pollI
     private static final String INTERVALS = "a duration from 10ms to 1d, with a unit";
     private static final Duration SHORTEST = Duration.ofMillis(10);
     private static final Duration LONGEST = Duration.ofDays(1);
+    private static final int LEAST_PATIENCE_SECONDS = 3;
     private static final DataSize LARGEST_PAYLOAD = DataSize.ofMegabytes(256);
 
     static DurableSettings read(Environment environment) {
@@ -36,6 +37,12 @@ record DurableSettings(boolean createTable, long maxPayloadBytes, Duration pollI
                         .toBytes(),
                 keys.read("poll-interval", Duration.ofSeconds(1), DurableSettings::interval, INTERVALS),
                 keys.read("heartbeat", Duration.ofSeconds(5), DurableSettings::interval, INTERVALS));
+    }
+
+    /** How long the store's own threads wait for an answer: a lost heartbeat is sent again before its row looks dead. */
+    Duration patience() {
+        return Duration.ofSeconds(
+                Math.max(LEAST_PATIENCE_SECONDS, heartbeat.multipliedBy(3).toSeconds()));
     }
 
     private static Optional<Boolean> onOrOff(String text) {

@@ -1,11 +1,15 @@
 package io.workerpool.spring.durable;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.github.kagkarlsson.scheduler.CurrentlyExecuting;
+import com.github.kagkarlsson.scheduler.ExecutorUtils;
 import com.github.kagkarlsson.scheduler.HeartbeatConfig;
 import com.github.kagkarlsson.scheduler.PollingStrategyConfig;
 import com.github.kagkarlsson.scheduler.Resolvable;
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerName;
+import com.github.kagkarlsson.scheduler.SchedulerState.SettableSchedulerState;
 import com.github.kagkarlsson.scheduler.SystemClock;
 import com.github.kagkarlsson.scheduler.TaskResolver;
 import com.github.kagkarlsson.scheduler.Waiter;
@@ -21,9 +25,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +39,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Engine extends Scheduler {
 
+    private static final Log LOG = LogFactory.getLog("io.workerpool");
+
     /** With a heartbeat of 5 s, a row is dead after 30 s, and is found within 10 s more. */
     private static final int MISSED_HEARTBEATS = 6;
 
     private static final Duration NEVER = ChronoUnit.MILLENNIA.getDuration();
+    private static final Duration BEFORE_INTERRUPT = Duration.ofSeconds(1);
+    private static final Duration AFTER_INTERRUPT = Duration.ofSeconds(5);
 
     /** The parts of the work that depend on pools. */
     interface Client {
@@ -44,8 +54,8 @@ final class Engine extends Scheduler {
         /** Claims rows through {@link Rows}. Called on one thread, after each wake-up. */
         void runRound();
 
-        /** Tells whether the row is of a method that this instance has, and is not one that it holds itself. */
-        boolean mayRevive(Execution row);
+        /** Picks the rows that are of methods that this instance has, and that it does not hold itself. */
+        List<Execution> revivable(List<Execution> silent);
 
         void revive(Execution row);
     }
@@ -53,6 +63,7 @@ final class Engine extends Scheduler {
     final Rows rows;
 
     private final HeartbeatConfig heartbeats;
+    private final List<ExecutorService> threadsInStoppingOrder;
 
     private Engine(Rows rows, DurableSettings settings, ExecutorService claimer, ScheduledExecutorService housekeeper) {
         super(
@@ -78,6 +89,7 @@ final class Engine extends Scheduler {
                 claimer,
                 housekeeper);
         this.rows = rows;
+        this.threadsInStoppingOrder = List.of(claimer, housekeeper);
         this.heartbeats = new HeartbeatConfig(
                 settings.heartbeat(), MISSED_HEARTBEATS, settings.heartbeat().multipliedBy(MISSED_HEARTBEATS));
     }
@@ -95,10 +107,35 @@ final class Engine extends Scheduler {
         return new Engine(rows, settings, claimer, housekeeper);
     }
 
-    /** Gives a claimed row a heartbeat, and returns what stops it. */
-    Runnable keepAlive(Execution row) {
-        UUID handle = executor.addCurrentlyProcessing(new CurrentlyExecuting(row, new SystemClock(), heartbeats));
-        return () -> executor.removeCurrentlyProcessing(handle);
+    /** Gives a claimed row a heartbeat, until it is released. */
+    Lease hold(Execution row) {
+        return new Lease(
+                row, executor.addCurrentlyProcessing(new CurrentlyExecuting(row, new SystemClock(), heartbeats)));
+    }
+
+    void release(Lease lease) {
+        executor.removeCurrentlyProcessing(lease.heartbeat());
+    }
+
+    Set<String> heldIds() {
+        return getCurrentlyExecuting().stream()
+                .map(held -> held.getExecution().getId())
+                .collect(toSet());
+    }
+
+    /**
+     * db-scheduler's own stop also announces a wait for its running tasks, of which it has none here. Only that stop
+     * sets the flag that ends its loop, hence the cast.
+     */
+    @Override
+    public void stop() {
+        ((SettableSchedulerState) getSchedulerState()).setIsShuttingDown();
+        triggerCheckForDueExecutions();
+        for (ExecutorService threads : threadsInStoppingOrder) {
+            if (!ExecutorUtils.shutdownAndAwaitTermination(threads, BEFORE_INTERRUPT, AFTER_INTERRUPT)) {
+                LOG.warn("A thread of durable calls still waits for the database, and is left behind");
+            }
+        }
     }
 
     /** The table, as db-scheduler sees it. */
@@ -118,7 +155,7 @@ final class Engine extends Scheduler {
             super(
                     database.dataSource,
                     true,
-                    database,
+                    database.dialect,
                     CallTable.NAME,
                     resolver,
                     instance,
@@ -151,9 +188,7 @@ final class Engine extends Scheduler {
             Instant now = Instant.now();
             spared = !spared && now.isAfter(lastSearch.plus(heartbeat.multipliedBy(3)));
             lastSearch = now;
-            return spared
-                    ? List.of()
-                    : silent.stream().filter(client::mayRevive).toList();
+            return spared ? List.of() : client.revivable(silent);
         }
     }
 

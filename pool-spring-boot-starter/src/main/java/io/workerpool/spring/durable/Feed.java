@@ -62,8 +62,8 @@ final class Feed {
         }
         for (int index = 0; index < due.size() && wanted > 0; index++) {
             Line line = due.get(index);
-            wanted -= line.claim(Math.max(1, wanted / (due.size() - index)), row -> {
-                Claim claim = new Claim(row, line.method, payloads, this::settled);
+            wanted -= line.claim(Math.max(1, wanted / (due.size() - index)), lease -> {
+                Claim claim = new Claim(lease, line.method, payloads, this::settled);
                 claims.add(claim);
                 lastMoved = System.nanoTime();
                 claimed.accept(claim);

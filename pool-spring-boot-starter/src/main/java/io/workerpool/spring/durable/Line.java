@@ -1,12 +1,12 @@
 package io.workerpool.spring.durable;
 
-import com.github.kagkarlsson.scheduler.jdbc.JdbcTaskRepository;
 import com.github.kagkarlsson.scheduler.task.Execution;
 import io.workerpool.spring.contract.DurableMethod;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +17,11 @@ final class Line {
 
     final DurableMethod method;
 
-    private final Database database;
-    private final JdbcTaskRepository rows;
+    /** Attempts that failed, and whose rows this instance made due again. */
+    final LongAdder retried = new LongAdder();
+
+    private final Dialect dialect;
+    private final Engine engine;
 
     /** Cleared before each query, and set after each commit, so that one of the two always follows the other. */
     private final AtomicBoolean mayBeDue = new AtomicBoolean(true);
@@ -31,10 +34,10 @@ final class Line {
 
     private int fullClaims;
 
-    Line(DurableMethod method, Database database, JdbcTaskRepository rows) {
+    Line(DurableMethod method, Dialect dialect, Engine engine) {
         this.method = method;
-        this.database = database;
-        this.rows = rows;
+        this.dialect = dialect;
+        this.engine = engine;
     }
 
     void markDue() {
@@ -52,24 +55,22 @@ final class Line {
     }
 
     /** Passes on each row as it becomes ours, so that none is lost to a failure halfway. Returns how many. */
-    int claim(int most, Consumer<Execution> claimed) {
+    int claim(int most, Consumer<Lease> claimed) {
         mayBeDue.set(false);
         // Only this name: left to itself, db-scheduler would also claim the rows of methods that this instance lacks.
-        database.narrowDueRows(" and task_name = '" + method.storedName() + "' "
+        dialect.narrowDueRows(" and task_name = '" + method.storedName() + "' "
                 + (bookmark == null ? "" : "and execution_time >= '" + bookmark + "' "));
         try {
-            return database.kind == Database.Kind.POSTGRESQL
-                    ? lockAndClaim(most, claimed)
-                    : claimOneByOne(most, claimed);
+            return dialect.isPostgres() ? lockAndClaim(most, claimed) : claimOneByOne(most, claimed);
         } catch (RuntimeException | Error failure) {
             markDue();
             throw failure;
         }
     }
 
-    private int lockAndClaim(int most, Consumer<Execution> claimed) {
-        List<Execution> locked = rows.lockAndFetchGeneric(Instant.now(), most);
-        locked.forEach(claimed);
+    private int lockAndClaim(int most, Consumer<Lease> claimed) {
+        List<Execution> locked = engine.rows.lockAndFetchGeneric(Instant.now(), most);
+        locked.forEach(row -> claimed.accept(engine.hold(row)));
         if (locked.size() == most) {
             markDue();
             if (++fullClaims >= FULL_CLAIMS_BEFORE_BOOKMARK && bookmark == null) {
@@ -84,12 +85,12 @@ final class Line {
         return locked.size();
     }
 
-    private int claimOneByOne(int most, Consumer<Execution> claimed) {
-        List<Execution> due = rows.getDue(Instant.now(), most);
+    private int claimOneByOne(int most, Consumer<Lease> claimed) {
+        List<Execution> due = engine.rows.getDue(Instant.now(), most);
         int count = 0;
         for (Execution row : due) {
-            Optional<Execution> picked = rows.pick(row, Instant.now());
-            picked.ifPresent(claimed);
+            Optional<Execution> picked = engine.rows.pick(row, Instant.now());
+            picked.map(engine::hold).ifPresent(claimed);
             count += picked.isPresent() ? 1 : 0;
         }
         if (due.size() == most) {

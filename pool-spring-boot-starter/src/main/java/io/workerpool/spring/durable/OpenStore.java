@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.workerpool.spring.contract.Transactions;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** The parts that need a database, wired together. As a bean it is made after migrations, and destroyed before its data source. */
 final class OpenStore implements DisposableBean {
@@ -20,7 +18,7 @@ final class OpenStore implements DisposableBean {
     final Census census;
     final Dispatcher dispatcher;
 
-    private final ExecutorService counting = Executors.newSingleThreadExecutor(daemons());
+    private final ExecutorService counting = Executors.newSingleThreadExecutor(Threads.daemons("pool-durable-count-"));
 
     OpenStore(DataSource dataSource, Transactions transactions, Json json, DurableSettings settings) {
         // A transaction manager looks through this proxy too, and binds its connection to the target.
@@ -29,22 +27,17 @@ final class OpenStore implements DisposableBean {
                         ? requireNonNull(proxy.getTargetDataSource())
                         : dataSource);
         Schema.prepare(database, settings.createTable());
-        table = new CallTable(database);
+        Database impatient = database.withPatience(settings.patience());
+        table = new CallTable(impatient);
         payloads = new Payloads(json, settings.maxPayloadBytes());
         writer = new CallWriter(database, table, transactions);
-        census = new Census(database, counting);
-        dispatcher = new Dispatcher(database, table, payloads, settings);
+        census = new Census(impatient, counting);
+        dispatcher = new Dispatcher(impatient, table, payloads, settings);
     }
 
     @Override
     public void destroy() {
         counting.shutdown();
         dispatcher.close();
-    }
-
-    private static ThreadFactory daemons() {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("pool-durable-count-");
-        factory.setDaemon(true);
-        return factory;
     }
 }

@@ -1,9 +1,6 @@
 package io.workerpool.spring.durable;
 
 import io.workerpool.spring.support.PoolSetupException;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -27,16 +24,16 @@ final class Schema {
     private Schema() {}
 
     static void prepare(Database database, boolean mayCreate) {
-        String script = FOLDER + (database.kind == Database.Kind.POSTGRESQL ? "postgresql.sql" : "hsqldb.sql");
+        String script = FOLDER + (database.dialect.isPostgres() ? "postgresql.sql" : "hsqldb.sql");
         DataAccessException missing = probe(database);
-        if (missing != null && mayCreate && database.kind != Database.Kind.OTHER) {
+        if (missing != null && mayCreate && database.dialect.kind != Dialect.Kind.OTHER) {
             missing = create(database, script);
         }
         if (missing != null) {
             PoolSetupException mistake = new PoolSetupException(
                     "Durable calls need the table pool_calls, which cannot be used: "
                             + missing.getMostSpecificCause().getMessage(),
-                    database.kind == Database.Kind.OTHER
+                    database.dialect.kind == Dialect.Kind.OTHER
                             ? "The starter creates it on PostgreSQL and HSQLDB only. Create pool_calls with the columns "
                                     + COLUMNS + ", after " + script + " in the starter's jar."
                             : "Create it with " + script + " from the starter's jar"
@@ -44,7 +41,7 @@ final class Schema {
             mistake.initCause(missing);
             throw mistake;
         }
-        if (database.kind == Database.Kind.HSQLDB) {
+        if (database.dialect.kind == Dialect.Kind.HSQLDB) {
             stopDelayingWrites(database);
         }
     }
@@ -60,31 +57,18 @@ final class Schema {
 
     private static @Nullable DataAccessException create(Database database, String script) {
         try {
-            database.commit(connection -> {
-                if (database.kind == Database.Kind.POSTGRESQL) {
-                    runAlone(connection, script);
-                } else {
-                    ScriptUtils.executeSqlScript(
-                            connection, new ClassPathResource(script, Schema.class.getClassLoader()));
+            database.inOneTransaction(connection -> {
+                if (database.dialect.isPostgres()) {
+                    // Two sessions that both create a table "if not exists" can still collide.
+                    database.query(
+                            connection, "select pg_advisory_xact_lock(?)", (row, number) -> number, CREATION_LOCK);
                 }
+                ScriptUtils.executeSqlScript(connection, new ClassPathResource(script, Schema.class.getClassLoader()));
                 return true;
             });
             return probe(database);
         } catch (DataAccessException refused) {
             return refused;
-        }
-    }
-
-    /** On PostgreSQL, two sessions that both create a table "if not exists" can still collide. */
-    private static void runAlone(Connection connection, String script) throws SQLException {
-        boolean autoCommit = connection.getAutoCommit();
-        connection.setAutoCommit(false);
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("select pg_advisory_xact_lock(" + CREATION_LOCK + ")");
-            ScriptUtils.executeSqlScript(connection, new ClassPathResource(script, Schema.class.getClassLoader()));
-        } finally {
-            // Switching it back on commits.
-            connection.setAutoCommit(autoCommit);
         }
     }
 

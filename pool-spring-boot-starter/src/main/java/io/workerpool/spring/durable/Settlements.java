@@ -27,16 +27,16 @@ final class Settlements {
         List<Settlement> batch = List.copyOf(unwritten);
         List<Execution> succeeded = batch.stream()
                 .filter(Settlement.Succeeded.class::isInstance)
-                .map(Settlement::row)
+                .map(settlement -> settlement.lease().row())
                 .toList();
         if (!succeeded.isEmpty()) {
             table.deleteSucceeded(succeeded);
         }
         for (Settlement settlement : batch) {
             if (settlement instanceof Settlement.Failed failed) {
-                table.recordFailure(failed.row(), failed.next(), failed.error());
+                table.recordFailure(failed.lease().row(), failed.next(), failed.error());
             } else if (settlement instanceof Settlement.NotStarted) {
-                table.handBack(settlement.row());
+                table.handBack(settlement.lease().row());
             }
             unwritten.remove();
             written.accept(settlement);

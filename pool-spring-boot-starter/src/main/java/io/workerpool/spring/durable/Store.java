@@ -70,6 +70,11 @@ final class Store implements DurableStore, StoredCalls, SmartLifecycle {
     }
 
     @Override
+    public long retriesOf(DurableMethod method) {
+        return opened.obtain().dispatcher.retriesOf(method.storedName());
+    }
+
+    @Override
     public List<FailedCall> failedCalls(Pool pool, String after, int most) {
         return namesOf(pool)
                 .flatMap(name -> opened.obtain().census.failedCalls(name, after, most).stream())

@@ -137,7 +137,7 @@ class CensusTest {
     }
 
     private void insert(String name, int count, Instant due) {
-        String numbers = database.kind == Database.Kind.POSTGRESQL
+        String numbers = database.dialect.isPostgres()
                 ? "generate_series(1, " + count + ")"
                 : "unnest(sequence_array(1, " + count + ", 1))";
         jdbc.update(
