@@ -86,11 +86,58 @@
             <goals>
               <goal>process-aot</goal>
             </goals>
+            <configuration>
+              <!-- It starts the application part of the way, and its output passes Maven's -q. -->
+              <arguments>
+                <argument>--spring.main.banner-mode=off</argument>
+                <argument>--logging.level.root=warn</argument>
+              </arguments>
+            </configuration>
           </execution>
           <execution>
             <goals>
               <goal>repackage</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- process-aot writes among the classes, where Spring would take a proxy of an earlier build for a current one. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <configuration>
+          <filesets>
+            <fileset>
+              <directory>${project.build.outputDirectory}</directory>
+              <includes>
+                <include>**/*SpringCGLIB*.class</include>
+                <include>**/*__*.class</include>
+                <include>META-INF/native-image/**</include>
+              </includes>
+            </fileset>
+          </filesets>
+        </configuration>
+        <executions>
+          <!-- For a build that stopped before the next execution. -->
+          <execution>
+            <id>remove-leftover-aot-output</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+            </configuration>
+          </execution>
+          <!-- Once the jar has it. An IDE would otherwise run it beside newer classes. -->
+          <execution>
+            <id>remove-aot-output</id>
+            <phase>package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+            </configuration>
           </execution>
         </executions>
       </plugin>
