@@ -34,6 +34,10 @@
     <pluginManagement>
       <plugins>
         <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -71,7 +75,7 @@
           <version>3.6.1</version>
         </plugin>
 
-        <!-- For the benchmark and jcstress profiles, which each give their sources and their command line. -->
+        <!-- For the profiles that give sources, and a command line, of their own. -->
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>

@@ -60,6 +60,14 @@
   </dependencies>
 
   <profiles>
+    <!-- The starter's profile of this name needs the core built, but the core's tests do not depend on Boot. -->
+    <profile>
+      <id>oldest-boot</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+
     <!-- mvn -q -pl pool-core -Pbenchmark verify -Dbenchmark="rows and options" -->
     <profile>
       <id>benchmark</id>

@@ -14,7 +14,10 @@
   <description>Pools from application.yml, the @PooledAsync annotation, meters and an actuator endpoint, for Spring Boot 3.5 and 4.</description>
 
   <properties>
-    <!-- Must go with spring-boot.version in the tests: 4.3 goes with Boot 3.5. -->
+    <oldest-boot.version>3.5.16</oldest-boot.version>
+    <!-- Users are asked for the oldest Boot, since Gradle raises an application to the highest version asked for. -->
+    <chosen-boot.version>${oldest-boot.version}</chosen-boot.version>
+    <!-- Goes with spring-boot.version. It is optional, so users are not asked for it. -->
     <spring-cloud-context.version>5.1.0</spring-cloud-context.version>
   </properties>
 
@@ -23,7 +26,7 @@
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
-        <version>${spring-boot.version}</version>
+        <version>${chosen-boot.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -254,6 +257,54 @@
   </build>
 
   <profiles>
+    <!-- Active wherever the starter is built, and never where this file is read from a repository. -->
+    <profile>
+      <id>newest-boot</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java</exists>
+        </file>
+      </activation>
+      <properties>
+        <chosen-boot.version>${spring-boot.version}</chosen-boot.version>
+      </properties>
+    </profile>
+
+    <!-- mvn -pl pool-spring-boot-starter -am -Poldest-boot test. It overrides newest-boot by coming after it. -->
+    <profile>
+      <id>oldest-boot</id>
+      <properties>
+        <chosen-boot.version>${oldest-boot.version}</chosen-boot.version>
+        <spring-cloud-context.version>4.3.0</spring-cloud-context.version>
+        <!-- That one test expects a hint for Jackson 3, which is given only where Jackson 3 is present. -->
+        <test>*Test, !HintsTest#optionalLibrariesCanBeFoundByName</test>
+      </properties>
+      <build>
+        <!-- It ends in target because ArchUnit knows tests by target/test-classes in their path. -->
+        <directory>${project.basedir}/target/oldest-boot/target</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>
+                <!-- @Retryable came with Spring 7. -->
+                <exclude>**/ResilienceTest.java</exclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- The starter needs Jackson 3 to compile, but an application on Boot 3.5 does not have it. -->
+              <classpathDependencyExcludes>
+                <exclude>tools.jackson.core:*</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn -q -pl pool-spring-boot-starter -am -Pstarter-benchmark verify -DskipTests -Dbenchmark=calls -->
     <profile>
       <id>starter-benchmark</id>
@@ -324,6 +375,42 @@
             <configuration>
               <commandlineArgs>-cp %classpath io.workerpool.benchmark.StarterRace ${benchmark}</commandlineArgs>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Shows the consumers to Error Prone, which their own builds leave out as a user's would. For test-compile only. -->
+    <profile>
+      <id>consumers</id>
+      <build>
+        <directory>${project.basedir}/target/consumers</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <configuration>
+              <sources combine.children="append">
+                <source>../.ci/consumers/boot/bare/src/main/java</source>
+                <source>../.ci/consumers/boot/everything/src/main/java</source>
+                <!-- Below its module-info.java, which would make all of these a module. -->
+                <source>../.ci/consumers/plain/consumer</source>
+              </sources>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <testIncludes combine.children="append">
+                    <include>consumer/*.java</include>
+                    <include>*.java</include>
+                  </testIncludes>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

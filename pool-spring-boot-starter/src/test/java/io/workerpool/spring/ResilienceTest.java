@@ -7,19 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIf;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.resilience.annotation.EnableResilientMethods;
 import org.springframework.resilience.annotation.Retryable;
 import org.springframework.transaction.annotation.Transactional;
-import org.springframework.util.ClassUtils;
 
-@EnabledIf("frameworkHasRetries")
+/** Needs Spring 7, so the build's oldest-boot profile leaves it out. */
 class ResilienceTest {
-
-    static boolean frameworkHasRetries() {
-        return ClassUtils.isPresent("org.springframework.resilience.annotation.Retryable", null);
-    }
 
     @EnableResilientMethods
     static class Flaky {
