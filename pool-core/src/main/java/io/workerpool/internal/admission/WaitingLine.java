@@ -1,6 +1,7 @@
 package io.workerpool.internal.admission;
 
 import io.workerpool.internal.support.Deadline;
+import io.workerpool.internal.support.Jvm;
 import io.workerpool.internal.support.Peak;
 import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Spinner;
@@ -28,6 +29,9 @@ public final class WaitingLine {
      *
      * One that has just become first dozes too, if others have filled the pool again since. Taking the last free place
      * would wake the next to do the same, and the submitters would go round in a convoy, one wake-up for every task.
+     *
+     * With one processor nobody dozes. A woken submitter has to wait for the processor there, which makes a batch by
+     * itself, and setting the machine's timer for each doze would cost a third of the speed.
      */
 
     private static final long DOZE_NANOS = 1_000_000;
@@ -137,6 +141,7 @@ public final class WaitingLine {
     private boolean shouldDoze(Waiter waiter) {
         int batch = batch();
         return waiter == first
+                && !Jvm.HAS_ONE_PROCESSOR
                 && batch > 1
                 && !waiter.hasDozed
                 && room.everTaken() != waiter.takenWhenFirst

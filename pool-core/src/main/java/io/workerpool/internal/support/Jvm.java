@@ -3,6 +3,8 @@ package io.workerpool.internal.support;
 /** The state of the JVM itself. */
 public final class Jvm {
 
+    public static final boolean HAS_ONE_PROCESSOR = Runtime.getRuntime().availableProcessors() == 1;
+
     private Jvm() {}
 
     /** Tells whether the shutdown hooks have been started. */

@@ -13,7 +13,6 @@ import java.util.function.BooleanSupplier;
  */
 public final class Spinner {
 
-    private static final boolean USEFUL = Runtime.getRuntime().availableProcessors() > 1;
     private static final long SPIN_NANOS = 10_000;
     private static final long PROBE_NANOS = 60_000;
     private static final int LONGEST_GAP = 255;
@@ -29,7 +28,7 @@ public final class Spinner {
      */
     public boolean spinUntil(BooleanSupplier condition, long pauseNanos) {
         // A virtual thread parks cheaply, and spinning would keep others off its carrier.
-        if (!USEFUL || VirtualThreads.isCurrent()) {
+        if (Jvm.HAS_ONE_PROCESSOR || VirtualThreads.isCurrent()) {
             return false;
         }
         if (waitsToSkip > 0) {
