@@ -1,6 +1,7 @@
 package io.workerpool;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -258,5 +260,21 @@ class GracefulCloseTest extends PoolFixture {
 
         assertThat(resultOf(finishedOrInterrupted)).isFalse();
         other.awaitInterrupts(1);
+    }
+
+    @Test
+    void closeReturnsBesideATrackedTaskThatHasSucceededButWaitsForItsSpare() throws Exception {
+        Pool pool = pool(1, 1);
+        Gate stubborn = gate();
+        pool.withRunTimeout(FOREVER).addTask(() -> {
+            CompletableFuture<?> nested = pool.submitTask(stubborn::passIgnoringInterrupts);
+            while (stubborn.arrivals() == 0) {
+                assertThatThrownBy(() -> nested.get(BRIEFLY.toNanos(), NANOSECONDS))
+                        .isInstanceOf(TimeoutException.class);
+            }
+        });
+        eventually(() -> pool.stats().succeeded() == 1);
+
+        assertThat(Caller.start(() -> pool.close(Duration.ZERO)).get()).isFalse();
     }
 }

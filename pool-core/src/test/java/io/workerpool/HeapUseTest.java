@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,9 +19,10 @@ class HeapUseTest {
 
     private static final int MILLION = 1_000_000;
 
-    @Test
-    void queuedPlainTaskCostsAtMost32Bytes() throws Exception {
-        assertThat(bytes(Queued.class)).isBetween((long) MILLION, 32L * MILLION);
+    @ParameterizedTest
+    @CsvSource({"PT0S, 1", "PT1M, 1", "PT0S, 3"})
+    void queuedTaskWithoutAFutureCostsAtMost32Bytes(String runTimeout, String attempts) throws Exception {
+        assertThat(bytes(Queued.class, runTimeout, attempts)).isBetween((long) MILLION, 32L * MILLION);
     }
 
     /** The JDK keeps a table of its threads, so bursts of those are rehearsed at their full size. */
@@ -63,11 +63,13 @@ class HeapUseTest {
 
         public static void main(String[] arguments) {
             try (Pool pool = Pool.of(1, MILLION)) {
+                Submitter view = pool.withRunTimeout(Duration.parse(arguments[0]))
+                        .withRetry(Retry.attempts(Integer.parseInt(arguments[1])));
                 pool.pause();
                 Heap.live();
                 long before = Heap.live();
                 for (int task = 0; task < MILLION; task++) {
-                    pool.addTask(() -> {});
+                    view.addTask(() -> {});
                 }
                 System.out.println(Heap.live() - before);
             }

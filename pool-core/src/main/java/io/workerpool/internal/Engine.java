@@ -95,7 +95,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
             outcomes.freeUnstarted(Ending.REFUSED);
             throw admission.refuseAsClosed();
         }
-        // A tracked task has a key or a timer by now, so it stays accepted, and waits for the next try.
+        // A task with a key, a deadline or a retry stays accepted, and waits for the next try.
         if (!workers.signal() && key == null && !policy.needsTracking()) {
             refuseIfNobodyWillRun(entry);
         }

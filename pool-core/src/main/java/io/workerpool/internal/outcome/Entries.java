@@ -59,8 +59,13 @@ public final class Entries {
     }
 
     static Object original(Object entry) {
-        Object untracked = entry instanceof TrackedTask tracked ? tracked.entry : entry;
-        return untracked instanceof Intercepted intercepted ? intercepted.original : untracked;
+        if (entry instanceof TrackedTask tracked) {
+            return original(tracked.entry);
+        }
+        if (entry instanceof Untracked untracked) {
+            return original(untracked.entry());
+        }
+        return entry instanceof Intercepted intercepted ? intercepted.original : entry;
     }
 
     static void run(Object entry) throws Exception {

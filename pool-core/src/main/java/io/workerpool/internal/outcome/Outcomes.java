@@ -61,10 +61,20 @@ public final class Outcomes {
         if (key == null && !policy.needsTracking()) {
             return backlog.lanes.offer(entry, null, policy.priority());
         }
-        if (key != null && policy.queueTimeout() == 0) {
-            return backlog.keys.offer(key, new Ticket(this, entry, policy, key));
+        if (policy.queueTimeout() > 0) {
+            return new TrackedTask(this, entry).enterBacklog(policy, key);
         }
-        return new TrackedTask(this, entry).enterBacklog(policy, key);
+        return key == null
+                ? backlog.lanes.offer(new Untracked(entry, policy), null, policy.priority())
+                : backlog.keys.offer(key, new Ticket(this, entry, policy, key));
+    }
+
+    /** Returns what holds the states of an entry that was taken from the queue, or null if it needs none. */
+    public @Nullable TaskFuture<?> trackerOf(Object entry) {
+        if (entry instanceof Untracked untracked) {
+            return untracked.track(this);
+        }
+        return entry instanceof TaskFuture<?> task ? task : null;
     }
 
     /** Runs a task that has no future. */

@@ -92,6 +92,11 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
     /** Lets go of the body, since a future may be kept long after its task has ended. */
     abstract void forgetBody();
 
+    /** A future that no user sees is spared the completion after a success, and stays at ENDING. */
+    boolean isSeenByUsers() {
+        return true;
+    }
+
     /** Called when the task has failed for good, while it still has its key and its room. */
     void failing(Throwable failure) {}
 
@@ -241,7 +246,9 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
                 outcomes.report(this, failure);
             }
         } else if (unfinished == null) {
-            super.complete(result);
+            if (isSeenByUsers()) {
+                super.complete(result);
+            }
         } else {
             state = CHAINED;
             follow(unfinished);
@@ -315,6 +322,8 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
                 cancelRunning(mayInterruptIfRunning);
             } else if (state == CHAINED) {
                 super.cancel(false);
+            } else if (state == ENDING && !isSeenByUsers()) {
+                return false;
             } else {
                 // Someone else is ending it, and a future must be done when cancel() returns.
                 pause();

@@ -27,8 +27,7 @@ final class Ticket extends KeyTicket {
         if (entry instanceof TaskFuture<?> task) {
             return task;
         }
-        TrackedTask tracked = new TrackedTask(outcomes, entry);
-        tracked.setTerms(policy, this);
+        TrackedTask tracked = TrackedTask.withTerms(outcomes, entry, policy, this);
         entry = tracked;
         return tracked;
     }

@@ -13,6 +13,12 @@ final class TrackedTask extends TaskFuture<@Nullable Void> {
         this.entry = entry;
     }
 
+    static TrackedTask withTerms(Outcomes outcomes, Object entry, Policy policy, @Nullable Ticket ticket) {
+        TrackedTask task = new TrackedTask(outcomes, entry);
+        task.setTerms(policy, ticket);
+        return task;
+    }
+
     @Override
     void runBody() throws Exception {
         Entries.run(entry);
@@ -26,6 +32,11 @@ final class TrackedTask extends TaskFuture<@Nullable Void> {
     /** Nobody keeps this once it has ended. */
     @Override
     void forgetBody() {}
+
+    @Override
+    boolean isSeenByUsers() {
+        return false;
+    }
 
     @Override
     void failed(Throwable failure) {

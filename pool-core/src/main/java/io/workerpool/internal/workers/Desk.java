@@ -47,16 +47,13 @@ public final class Desk {
     }
 
     void run(Object entry) {
-        TaskFuture<?> started = null;
-        if (entry instanceof TaskFuture<?> task) {
-            if (!task.start(runner)) {
-                return;
-            }
-            started = task;
+        TaskFuture<?> started = outcomes.trackerOf(entry);
+        if (started != null && !started.start(runner)) {
+            return;
         }
         boolean worthNoting = started != null || Entries.isIntercepted(entry);
         if (worthNoting) {
-            noted = entry;
+            noted = started != null ? started : entry;
         }
         long before = steps.get();
         steps.setRelease(before + 1);
