@@ -16,6 +16,9 @@ public final class Standby {
      * wakes anyone. It joins in after a nap in which the others slowed down, or did not get through as many tasks as
      * were unfinished when it began. So a task behind a long one waits for two naps at most.
      *
+     * A worker that Crowding sent aside leaves tasks in the queue. It stays away only while the others take them about
+     * as fast as one queue can be read, and is back within two naps of when they stop doing so.
+     *
      * Only successes show that a worker is getting through the queue: callers can withdraw tasks just as quickly.
      */
 
@@ -24,6 +27,10 @@ public final class Standby {
     /** Tasks are short enough if they end at least this often. */
     private static final long NANOS_PER_TASK = 1_000;
 
+    /** More workers would not help while tasks end at least this often. */
+    private static final long NANOS_PER_TASK_AT_FULL_SPEED = 200;
+
+    private final Crowding crowding;
     private final LongSupplier accepted;
     private final Tally tally;
 
@@ -34,6 +41,7 @@ public final class Standby {
     public Standby(LongSupplier accepted, Tally tally) {
         this.accepted = accepted;
         this.tally = tally;
+        this.crowding = new Crowding(tally, System::nanoTime);
     }
 
     /** Tells whether tasks have succeeded quickly since anyone last asked. */
@@ -44,6 +52,22 @@ public final class Standby {
         lastLook = now;
         succeededAtLastLook = succeeded;
         return quick;
+    }
+
+    Crowding.Sample newSample() {
+        return crowding.newSample();
+    }
+
+    void napWhileOthersAreAtFullSpeed() {
+        for (boolean keptUp = false; ; keptUp = true) {
+            long began = System.nanoTime();
+            long before = tally.count(Ending.SUCCEEDED);
+            LockSupport.parkNanos(this, NAP_NANOS);
+            if ((tally.count(Ending.SUCCEEDED) - before) * NANOS_PER_TASK_AT_FULL_SPEED <= System.nanoTime() - began) {
+                crowding.cameBack(keptUp);
+                return;
+            }
+        }
     }
 
     void napWhileOthersKeepUp() {

@@ -89,6 +89,11 @@ public final class Wakeups {
         return searching.get() == SPINNING && searching.compareAndSet(SPINNING, SPINNING | WOKEN);
     }
 
+    /** Makes the caller, which has no role, the one that is {@link #WOKEN}, if there is none. */
+    boolean stepAside() {
+        return (searching.setBits(WOKEN) & WOKEN) == 0;
+    }
+
     /** Gives up the caller's roles, and passes the search on if tasks are left. */
     void stopSearching(int roles) {
         if (searching.clearBits(roles) == roles && available > 0) {
@@ -154,7 +159,7 @@ public final class Wakeups {
         }
     }
 
-    /** Retires the parked workers, and from now on each one that finds no task. */
+    /** Retires the parked workers, and from now on each one that would park. */
     public void close() {
         lock.lock();
         try {

@@ -163,6 +163,8 @@ public final class Workers {
 
     private final class Worker implements Runnable {
 
+        private final Crowding.Sample sample = standby.newSample();
+
         /** The roles in {@link Wakeups} that this worker holds. */
         private int roles;
 
@@ -191,8 +193,13 @@ public final class Workers {
             if (lifecycle.isStopped()) {
                 return false;
             }
+            if (sample.shouldStepAside()) {
+                stepAside(desk);
+                return true;
+            }
             Object entry = backlog.poll();
             if (entry == null) {
+                sample.foundNoTask();
                 awaitTask(desk);
                 return true;
             }
@@ -217,6 +224,19 @@ public final class Workers {
                 standby.napWhileOthersKeepUp();
                 return;
             }
+            park(desk);
+        }
+
+        private void stepAside(Desk desk) {
+            if (wakeups.stepAside()) {
+                roles = WOKEN;
+                standby.napWhileOthersAreAtFullSpeed();
+            } else {
+                park(desk);
+            }
+        }
+
+        private void park(Desk desk) {
             desk.rest();
             retired = !wakeups.park(giveUpRoles());
             roles = retired ? 0 : WOKEN;
