@@ -47,13 +47,13 @@ final class Accessors {
 
     /** Returns false once the registry has changed. It announces no change, so each submission has to look. */
     boolean match(List<ThreadLocalAccessor<?>> registry) {
-        int index = 0;
-        for (Object accessor : registry) {
-            if (index == registered.length || accessor != registered[index++]) {
-                return false;
-            }
+        // One copy costs less than the three calls for each element through the list's wrappers.
+        Object[] present = registry.toArray();
+        boolean same = present.length == registered.length;
+        for (int index = 0; same && index < present.length; index++) {
+            same = present[index] == registered[index];
         }
-        return index == registered.length;
+        return same;
     }
 
     @Nullable
@@ -102,7 +102,7 @@ final class Accessors {
                 continue;
             }
             if (index < ownCount) {
-                all[index].restore();
+                restore(index);
             } else if (all[index].getValue() != null) {
                 // A copy, since other attempts and other tasks share the array.
                 values = values.clone();
@@ -112,10 +112,24 @@ final class Accessors {
         return values;
     }
 
+    /**
+     * The cases are alike on purpose. The JIT inlines a call that always meets the same class, and each task makes up to
+     * two of these for each of the starter's own accessors.
+     */
+    private void restore(int index) {
+        switch (index) {
+            case 0 -> all[0].restore();
+            case 1 -> all[1].restore();
+            case 2 -> all[2].restore();
+            case 3 -> all[3].restore();
+            default -> all[index].restore();
+        }
+    }
+
     private void reset(int index, boolean wasSet) {
         try {
             if (wasSet || index < ownCount) {
-                all[index].restore();
+                restore(index);
             } else if (all[index].getValue() != null) {
                 // The task's own value. There is no scope of ours to close.
                 all[index].setValue();

@@ -60,6 +60,8 @@ final class SecurityAccessor implements ThreadLocalAccessor<Authentication> {
 
     /** All threads then share one context, which a worker must not clear. The class is not public. */
     private static boolean isGlobal(SecurityContextHolderStrategy strategy) {
-        return strategy.getClass().getSimpleName().equals("GlobalSecurityContextHolderStrategy");
+        return strategy.getClass()
+                .getName()
+                .equals("org.springframework.security.core.context.GlobalSecurityContextHolderStrategy");
     }
 }
