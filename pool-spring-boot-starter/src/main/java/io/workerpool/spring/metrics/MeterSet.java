@@ -10,10 +10,8 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.workerpool.Pool;
-import io.workerpool.PoolStats;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,22 +58,22 @@ final class MeterSet {
     }
 
     private void addGauges() {
-        gauge("pool.workers.running", null, "Workers alive, busy or idle", Pool::runningWorkers);
-        gauge("pool.workers.busy", null, "Workers in a task or its callbacks", stat(PoolStats::busyWorkers));
-        gauge("pool.queue.depth", null, "Tasks accepted and waiting to start", Pool::queueDepth);
-        gauge("pool.capacity", null, "Most tasks that run at once", Pool::capacity);
-        gauge("pool.queue.capacity", null, "Most tasks that wait while all workers are busy", Pool::queueCapacity);
-        gauge("pool.submitters.waiting", null, "Threads waiting for room", stat(PoolStats::waitingSubmitters));
-        gauge("pool.tasks.stuck", null, "Tasks running for longer than stuck-after", stat(PoolStats::stuckTasks));
+        gauge("pool.workers.running", null, "Workers alive, busy or idle", Reading.RUNNING_WORKERS);
+        gauge("pool.workers.busy", null, "Workers in a task or its callbacks", Reading.BUSY_WORKERS);
+        gauge("pool.queue.depth", null, "Tasks accepted and waiting to start", Reading.QUEUE_DEPTH);
+        gauge("pool.capacity", null, "Most tasks that run at once", Reading.CAPACITY);
+        gauge("pool.queue.capacity", null, "Most tasks that wait while all workers are busy", Reading.QUEUE_CAPACITY);
+        gauge("pool.submitters.waiting", null, "Threads waiting for room", Reading.WAITING_SUBMITTERS);
+        gauge("pool.tasks.stuck", null, "Tasks running for longer than stuck-after", Reading.STUCK);
     }
 
     private void addCounters() {
-        outcome("succeeded", PoolStats::succeeded);
-        outcome("failed", PoolStats::failed);
-        outcome("timed_out", PoolStats::timedOut);
-        outcome("cancelled", PoolStats::cancelled);
-        outcome("rejected", PoolStats::rejected);
-        add(counter("pool.tasks.retried", "Attempts that failed and were to be tried again", PoolStats::retried));
+        outcome("succeeded", Reading.SUCCEEDED);
+        outcome("failed", Reading.FAILED);
+        outcome("timed_out", Reading.TIMED_OUT);
+        outcome("cancelled", Reading.CANCELLED);
+        outcome("rejected", Reading.REJECTED);
+        add(counter("pool.tasks.retried", "Attempts that failed and were to be tried again", Reading.RETRIED));
     }
 
     /** Units and descriptions are those of {@code ExecutorServiceMetrics}: in Prometheus they share one family. */
@@ -83,30 +81,30 @@ final class MeterSet {
         add(counter(
                         "executor.completed",
                         "The approximate total number of tasks that have completed execution",
-                        stats -> stats.succeeded() + stats.failed() + stats.timedOut() + stats.cancelled())
+                        Reading.COMPLETED)
                 .baseUnit(TASKS));
         gauge(
                 "executor.active",
                 THREADS,
                 "The approximate number of threads that are actively executing tasks",
-                stat(PoolStats::busyWorkers));
+                Reading.BUSY_WORKERS);
         gauge(
                 "executor.queued",
                 TASKS,
                 "The approximate number of tasks that are queued for execution",
-                Pool::queueDepth);
+                Reading.QUEUE_DEPTH);
         gauge(
                 "executor.queue.remaining",
                 TASKS,
                 "The number of additional elements that this queue can ideally accept without blocking",
-                stat(stats -> Math.max(0, stats.queueCapacity() - stats.queueDepth())));
-        gauge("executor.pool.size", THREADS, "The current number of threads in the pool", Pool::runningWorkers);
+                Reading.QUEUE_REMAINING);
+        gauge("executor.pool.size", THREADS, "The current number of threads in the pool", Reading.RUNNING_WORKERS);
         // A JDK pool queues from its core size on, and this one from its capacity.
-        gauge("executor.pool.core", THREADS, "The core number of threads for the pool", Pool::capacity);
-        gauge("executor.pool.max", THREADS, "The maximum allowed number of threads in the pool", Pool::capacity);
+        gauge("executor.pool.core", THREADS, "The core number of threads for the pool", Reading.CAPACITY);
+        gauge("executor.pool.max", THREADS, "The maximum allowed number of threads in the pool", Reading.CAPACITY);
     }
 
-    private void gauge(String name, @Nullable String unit, String description, ToDoubleFunction<Pool> value) {
+    private void gauge(String name, @Nullable String unit, String description, Reading value) {
         meters.add(Gauge.builder(name, pool, value)
                 .description(description)
                 .baseUnit(unit)
@@ -114,12 +112,12 @@ final class MeterSet {
                 .register(registry));
     }
 
-    private void outcome(String outcome, ToDoubleFunction<PoolStats> count) {
+    private void outcome(String outcome, Reading count) {
         add(counter("pool.tasks", "Tasks by how they ended", count).tag("outcome", outcome));
     }
 
-    private FunctionCounter.Builder<Pool> counter(String name, String description, ToDoubleFunction<PoolStats> count) {
-        return FunctionCounter.builder(name, pool, stat(count)).description(description);
+    private FunctionCounter.Builder<Pool> counter(String name, String description, Reading count) {
+        return FunctionCounter.builder(name, pool, count).description(description);
     }
 
     private void add(FunctionCounter.Builder<Pool> counter) {
@@ -133,9 +131,5 @@ final class MeterSet {
                 .register(registry);
         meters.add(timer);
         return BoundTimer.of(registry, timer);
-    }
-
-    private static ToDoubleFunction<Pool> stat(ToDoubleFunction<PoolStats> value) {
-        return pool -> value.applyAsDouble(pool.stats());
     }
 }
