@@ -276,8 +276,6 @@
       <properties>
         <chosen-boot.version>${oldest-boot.version}</chosen-boot.version>
         <spring-cloud-context.version>4.3.0</spring-cloud-context.version>
-        <!-- Every test, nested ones too, but the one that expects a hint for Jackson 3, which is absent here. -->
-        <test>*Test, *Test$*, !HintsTest#optionalLibrariesCanBeFoundByName</test>
       </properties>
       <build>
         <!-- It ends in target because ArchUnit knows tests by target/test-classes in their path. -->

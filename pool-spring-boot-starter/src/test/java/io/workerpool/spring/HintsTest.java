@@ -1,6 +1,7 @@
 package io.workerpool.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.proxies;
 import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.reflection;
 import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.resource;
@@ -34,6 +35,7 @@ import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.context.aot.ContextAotProcessor;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** The hints that Spring's own AOT pass collects for an application with the starter. */
@@ -160,6 +162,7 @@ class HintsTest {
                 "tools.jackson.databind.ObjectMapper"
             })
     void optionalLibrariesCanBeFoundByName(String type) {
+        assumeTrue(ClassUtils.isPresent(type, null), "Boot 3.5 comes without Jackson 3");
         assertThat(reflection().onType(TypeReference.of(type))).accepts(hints);
     }
 
