@@ -70,6 +70,11 @@ public final class CallRace {
         return row.startsWith("call:") ? 2 : row.startsWith("join:") ? 5 : 1;
     }
 
+    /** Beside hundreds of busy workers the JIT compiler gets a sliver of a core, and needs that much longer. */
+    private static int warmupMillis(int workers) {
+        return Integer.getInteger("warmup", workers > 64 ? 8000 : 3000);
+    }
+
     private static RunResult fork(String[] row, Contender contender) throws RunnerException {
         return new Runner(new OptionsBuilder()
                         .include(CallBenchmark.class.getName() + "." + row[0])
@@ -80,7 +85,7 @@ public final class CallRace {
                         .param("queue", row[4])
                         .forks(1)
                         .warmupIterations(1)
-                        .warmupTime(TimeValue.milliseconds(Integer.getInteger("warmup", 2000)))
+                        .warmupTime(TimeValue.milliseconds(warmupMillis(Integer.parseInt(row[3]))))
                         .measurementIterations(1)
                         .measurementTime(TimeValue.milliseconds(700))
                         .timeUnit(TimeUnit.MILLISECONDS)
