@@ -19,9 +19,13 @@ record ChildJvm(int exitCode, List<String> output) {
 
     static ChildJvm run(int heapMegabytes, Class<?> program, String... arguments)
             throws IOException, InterruptedException {
+        return run(List.of("-Xmx" + heapMegabytes + "m"), program, arguments);
+    }
+
+    static ChildJvm run(List<String> options, Class<?> program, String... arguments)
+            throws IOException, InterruptedException {
         ProcessBuilder command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + heapMegabytes + "m",
                 "-XX:+UseSerialGC",
                 // Otherwise a full collection may leave dead objects in place, and count them as used.
                 "-XX:MarkSweepAlwaysCompactCount=1",
@@ -31,6 +35,7 @@ record ChildJvm(int exitCode, List<String> output) {
                 "-cp",
                 locationOf(Pool.class) + File.pathSeparator + locationOf(program),
                 program.getName());
+        command.command().addAll(1, options);
         command.command().addAll(List.of(arguments));
         Path output = Files.createTempFile("child-jvm", ".txt");
         Process process = command.redirectOutput(output.toFile())
