@@ -44,9 +44,12 @@ class InvokeTest extends PoolFixture {
     @ValueSource(ints = {1, 10})
     void limitOfInvokeAllCoversWaitsForRoomAndCancelsEverything(int queueCapacity) throws Exception {
         Pool pool = pool(1, queueCapacity);
+        long start = System.nanoTime();
 
         List<Future<Boolean>> futures = pool.invokeAll(endlessTasks(5), 100, MILLISECONDS);
 
+        assertThat(Duration.ofNanos(System.nanoTime() - start))
+                .isBetween(Duration.ofMillis(100), Duration.ofSeconds(5));
         assertThat(futures).hasSize(5).allMatch(Future::isCancelled);
         assertThat(statsOnceIdle(pool).succeeded()).isZero();
     }
