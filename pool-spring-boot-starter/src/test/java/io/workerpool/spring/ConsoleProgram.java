@@ -16,6 +16,7 @@ class ConsoleProgram {
         Thread.sleep(300);
         System.out.println(
                 "finished on " + Thread.currentThread().getName() + " in " + LocaleContextHolder.getLocale());
+        System.out.println("ended at " + System.currentTimeMillis());
         if (exit) {
             System.exit(7);
         }

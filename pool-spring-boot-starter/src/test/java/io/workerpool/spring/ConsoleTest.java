@@ -23,12 +23,16 @@ class ConsoleTest {
     // Spring Security registers an accessor for Reactor, which is absent here.
     @Test
     void aProgramThatReturnsFromMainFinishesItsTaskAndExits() throws Exception {
-        assertThat(run(
-                        ConsoleProgram.class,
-                        REQUIRED + "|context-propagation-.*|spring-security-(core|crypto)-.*",
-                        false,
-                        0))
-                .contains("finished on default-1 in ko");
+        String output = run(
+                ConsoleProgram.class, REQUIRED + "|context-propagation-.*|spring-security-(core|crypto)-.*", false, 0);
+        long exitedAt = System.currentTimeMillis();
+
+        assertThat(output).contains("finished on default-1 in ko");
+        long endedAt = Long.parseLong(output.replaceFirst("(?s).*ended at (\\d+).*", "$1"));
+        // The promise is two seconds. The rest is slack for a loaded host.
+        assertThat(exitedAt - endedAt)
+                .as("milliseconds from the task's end to the exit")
+                .isLessThan(5_000);
     }
 
     @Test
