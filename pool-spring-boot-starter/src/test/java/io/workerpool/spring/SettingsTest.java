@@ -253,6 +253,17 @@ class SettingsTest {
     }
 
     @Test
+    void aBareZeroRunTimeoutNeedsNoUnitAndLiftsTheLimit() throws IOException {
+        App app = yaml(MAIL + "      run-timeout: 0").with("pool.defaults.run-timeout=30s", "pool.instances.limited=");
+        try (var context = app.start()) {
+            Pools pools = context.getBean(Pools.class);
+
+            assertThat(pools.get("mail").settings()).doesNotContainKey("run-timeout");
+            assertThat(pools.get("limited").settings()).containsEntry("run-timeout", Duration.ofSeconds(30));
+        }
+    }
+
+    @Test
     void idleWorkersRetireDownToMinWorkers() throws Exception {
         try (var context = App.of()
                         .with("pool.defaults.min-workers=1", "pool.defaults.idle-timeout=1ms")
