@@ -45,7 +45,7 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
     private final DurableSettings settings;
     private final Settlements settlements;
     private final ScheduledThreadPoolExecutor housekeeper =
-            new ScheduledThreadPoolExecutor(3, Threads.keepingAlive("pool-durable-heartbeat-"));
+            new ScheduledThreadPoolExecutor(3, StoreThreadFactory.keepingAlive("pool-durable-heartbeat-"));
     private final Engine engine;
 
     private final Map<String, Line> lines = new ConcurrentHashMap<>();
@@ -71,7 +71,8 @@ final class Dispatcher implements Engine.Client, TaskInterceptor {
         this.settlements = new Settlements(table, this::written);
         housekeeper.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         housekeeper.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
-        ExecutorService claimingThread = Executors.newSingleThreadExecutor(Threads.keepingAlive("pool-durable-"));
+        ExecutorService claimingThread =
+                Executors.newSingleThreadExecutor(StoreThreadFactory.keepingAlive("pool-durable-"));
         this.engine = Engine.of(this, database, settings, claimingThread, housekeeper);
     }
 

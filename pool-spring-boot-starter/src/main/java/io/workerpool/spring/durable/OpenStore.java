@@ -18,7 +18,8 @@ final class OpenStore implements DisposableBean {
     final Census census;
     final Dispatcher dispatcher;
 
-    private final ExecutorService counting = Executors.newSingleThreadExecutor(Threads.daemons("pool-durable-count-"));
+    private final ExecutorService counting =
+            Executors.newSingleThreadExecutor(StoreThreadFactory.daemons("pool-durable-count-"));
 
     OpenStore(DataSource dataSource, Transactions transactions, Json json, DurableSettings settings) {
         // A transaction manager looks through this proxy too, and binds its connection to the target.

@@ -4,24 +4,24 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes the store's threads. They inherit no thread locals, which would travel on as the context of every call. */
-final class Threads implements ThreadFactory {
+final class StoreThreadFactory implements ThreadFactory {
 
     private final String prefix;
     private final boolean daemon;
     private final AtomicInteger count = new AtomicInteger();
 
-    private Threads(String prefix, boolean daemon) {
+    private StoreThreadFactory(String prefix, boolean daemon) {
         this.prefix = prefix;
         this.daemon = daemon;
     }
 
     /** An application that only runs stored calls has nothing else to keep it alive. */
     static ThreadFactory keepingAlive(String prefix) {
-        return new Threads(prefix, false);
+        return new StoreThreadFactory(prefix, false);
     }
 
     static ThreadFactory daemons(String prefix) {
-        return new Threads(prefix, true);
+        return new StoreThreadFactory(prefix, true);
     }
 
     @Override
