@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
 import org.springframework.dao.DataAccessException;
@@ -65,6 +66,9 @@ class DurableTransactionsTest {
         }
     }
 
+    @DependsOn("manager")
+    static class MailAfterTheManager extends Mail {}
+
     record Ordered(String text) {}
 
     @EnableTransactionManagement
@@ -93,8 +97,19 @@ class DurableTransactionsTest {
             connections.setJdbcUrl(environment.getProperty("url"));
             connections.setAutoCommit(environment.getProperty("auto-commit", Boolean.class, true));
             connections.setConnectionTimeout(environment.getProperty("patience", Long.class, 30_000L));
+            connections.setMaximumPoolSize(environment.getProperty("connections", Integer.class, 10));
             connections.setMinimumIdle(0);
             return connections;
+        }
+
+        @Bean
+        PlatformTransactionManager elsewhere() {
+            return new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:"));
+        }
+
+        @Bean
+        PlatformTransactionManager global() {
+            return new JtaTransactionManager(new GlobalTransaction());
         }
 
         @Bean(destroyMethod = "")
@@ -167,10 +182,10 @@ class DurableTransactionsTest {
 
     private static Postgres postgres;
 
-    private final PlatformTransactionManager elsewhere =
-            new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:"));
     private ConfigurableApplicationContext context;
     private PlatformTransactionManager manager;
+    private PlatformTransactionManager elsewhere;
+    private PlatformTransactionManager global;
     private JdbcTemplate jdbc;
     private Mail mail;
 
@@ -207,7 +222,8 @@ class DurableTransactionsTest {
             // With table locks, the inner transaction would wait for the outer one.
             if (!database.equals("locks")) {
                 newTransactions();
-                afterAnInnerTransactionElsewhere();
+                afterAnInnerTransactionOf(elsewhere);
+                afterAnInnerTransactionOf(global);
             }
         }
     }
@@ -257,9 +273,45 @@ class DurableTransactionsTest {
     }
 
     @Test
+    void anAfterCommitCallbackLearnsThatItsCallCannotBeCommitted() throws Exception {
+        try (var unused = start("postgresql", "plain", "auto-commit=true")) {
+            jdbc.execute("create table once (number int unique deferrable initially deferred)");
+            Runnable callback = () -> {
+                jdbc.execute("insert into once values (1), (1)");
+                assertThatThrownBy(() -> mail.send("refused")).isInstanceOf(DataAccessException.class);
+            };
+            commit(manager, PROPAGATION_REQUIRED, () -> afterCommit(callback));
+            assertSent();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "jpa", "manager first"})
+    void aCallFromAnAfterCommitCallbackNeedsNoSecondConnection(String kind) throws Exception {
+        try (var unused = start("mvcc", kind, "connections=1")) {
+            commit(manager, PROPAGATION_REQUIRED, () -> afterCommit(() -> mail.send("callback")));
+            assertSent("callback");
+        }
+    }
+
+    @Test
+    void aManagerThatIsNoBeanTakesCallsExceptFromAnAfterCommitCallback() throws Exception {
+        try (var unused = start("mvcc", "plain", "auto-commit=true")) {
+            var unknown = new DataSourceTransactionManager(context.getBean(DataSource.class));
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> commit(unknown, PROPAGATION_REQUIRED, () -> {
+                        mail.send("inside");
+                        afterCommit(() -> mail.send("callback"));
+                    }))
+                    .withMessageContaining("transaction manager a bean");
+            assertSent("inside");
+        }
+    }
+
+    @Test
     void aCallInAJtaTransactionIsRefusedEvenAfterItUsedTheDataSource() throws Exception {
         try (var unused = start("mvcc", "plain", "auto-commit=true")) {
-            refusedIn(new JtaTransactionManager(new GlobalTransaction()));
+            refusedIn(global);
         }
     }
 
@@ -289,6 +341,8 @@ class DurableTransactionsTest {
             afterCommit(() -> {
                 mail.send("callback");
                 mail.send("same callback");
+                // A worker finds only committed rows.
+                await().until(() -> mail.sent().containsAll(List.of("callback", "same callback")));
             });
         });
         rollBack(PROPAGATION_REQUIRED, () -> context.publishEvent(new Ordered("second")));
@@ -333,14 +387,17 @@ class DurableTransactionsTest {
         commit(
                 manager,
                 PROPAGATION_REQUIRED,
-                () -> afterCommit(() -> rollBack(PROPAGATION_REQUIRES_NEW, () -> mail.send("undone"))));
-        assertSent("inner");
+                () -> afterCommit(() -> {
+                    rollBack(PROPAGATION_REQUIRES_NEW, () -> mail.send("undone"));
+                    mail.send("resumed");
+                }));
+        assertSent("inner", "resumed");
     }
 
-    private void afterAnInnerTransactionElsewhere() {
+    private void afterAnInnerTransactionOf(PlatformTransactionManager other) {
         rollBack(PROPAGATION_REQUIRED, () -> {
             mail.send("outer");
-            commit(elsewhere, PROPAGATION_REQUIRED, () -> afterCommit(() -> mail.send("callback")));
+            commit(other, PROPAGATION_REQUIRED, () -> afterCommit(() -> mail.send("callback")));
         });
         assertSent("callback");
     }
@@ -353,10 +410,13 @@ class DurableTransactionsTest {
         String url = database.equals("postgresql")
                 ? postgres.newDatabase()
                 : "jdbc:hsqldb:mem:" + UUID.randomUUID() + ";hsqldb.tx=" + database;
-        context = App.durable(Sources.class, Mail.class, Listeners.class, kind.equals("jpa") ? Jpa.class : Jdbc.class)
+        Class<?> mailType = kind.equals("manager first") ? MailAfterTheManager.class : Mail.class;
+        context = App.durable(Sources.class, mailType, Listeners.class, kind.equals("jpa") ? Jpa.class : Jdbc.class)
                 .with("url=" + url, "kind=" + kind, setting)
                 .start();
-        manager = context.getBean(PlatformTransactionManager.class);
+        manager = context.getBean("manager", PlatformTransactionManager.class);
+        elsewhere = context.getBean("elsewhere", PlatformTransactionManager.class);
+        global = context.getBean("global", PlatformTransactionManager.class);
         jdbc = new JdbcTemplate(context.getBean(DataSource.class));
         mail = context.getBean(Mail.class);
         return context;

@@ -1,6 +1,8 @@
 package io.workerpool.spring.contract;
 
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The calling thread's transaction, for code that must load without Spring's transaction library. */
 public interface Transactions {
@@ -18,19 +20,18 @@ public interface Transactions {
         NONE,
         INSIDE,
         /** There is a transaction, which does not cover the resource. */
-        OUTSIDE
+        OUTSIDE,
+        /** The transaction has committed but still holds the resource, as in an {@code afterCommit} callback. */
+        LATE,
+        /** Either inside or late: an {@code afterCommit} callback runs, and the transaction was not watched. */
+        UNCERTAIN
     }
 
-    Part partOf(Object resource);
+    /** From now on, follows the transactions of the managers that are beans. {@link #partOf} relies on it. */
+    void watchCommits();
 
-    /**
-     * Tells {@code listener} if the active transaction commits. It gets true if that had happened already, as in an
-     * {@code afterCommit} callback, where the transaction still looks active.
-     */
-    void whenCommitted(Consumer<Boolean> listener);
-
-    /** Returns false if the thread may be in transactions of several managers, of which only the last is announced. */
-    boolean isTheOnlyOne();
+    /** {@code holderOf} takes a manager's own transaction object, and returns its holder of such a resource, if any. */
+    Part partOf(Object resource, Function<Object, Optional<?>> holderOf);
 
     /** Returns whether the thread is in a transaction whose end is still to be announced. */
     boolean isActive();

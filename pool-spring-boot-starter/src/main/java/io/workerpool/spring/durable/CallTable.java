@@ -9,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
 import org.springframework.dao.DataIntegrityViolationException;
-import org.springframework.dao.DuplicateKeyException;
 
 /**
  * The writes to {@code pool_calls} that db-scheduler does not make: it has no column for an error, and would remove
@@ -34,37 +33,12 @@ final class CallTable {
         this.database = database;
     }
 
-    /** Returns the new row's id. */
-    String insert(Connection connection, String name, byte[] payload) throws SQLException {
-        String id = newId(Instant.now());
-        insert(connection, id, name, payload);
-        return id;
-    }
-
-    /** For a row whose commit failed. If it got through all the same, it stays as it is. */
-    void insertAgain(String id, String name, byte[] payload) {
-        try {
-            database.commit(connection -> insert(connection, id, name, payload));
-        } catch (DuplicateKeyException stored) {
-            // That is all that was wanted.
-        }
-    }
-
-    /** Throws if the transaction has failed. PostgreSQL would answer its commit with a rollback, and no error. */
-    void checkTransaction(Connection connection) throws SQLException {
-        database.query(connection, "select 1 from pool_calls where 1 = 0", (row, number) -> number);
-    }
-
-    void delete(Connection connection, String id) throws SQLException {
-        database.update(connection, DELETE, id);
-    }
-
-    private int insert(Connection connection, String id, String name, byte[] payload) throws SQLException {
+    int insert(Connection connection, String name, byte[] payload) throws SQLException {
         return database.update(
                 connection,
                 "insert into pool_calls (task_instance, task_name, task_data, execution_time, picked, version)"
                         + " values (?, ?, ?, ?, ?, 1)",
-                id,
+                newId(Instant.now()),
                 name,
                 payload,
                 Instant.now().truncatedTo(ChronoUnit.MICROS),

@@ -1,6 +1,7 @@
 package io.workerpool.spring.transaction;
 
 import io.workerpool.spring.contract.Transactions;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
@@ -12,7 +13,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 public final class PoolTransactionAutoConfiguration {
 
     @Bean
-    Transactions workerPoolTransactions() {
-        return new SpringTransactions();
+    Transactions workerPoolTransactions(ConfigurableListableBeanFactory beans) {
+        return new SpringTransactions(beans);
     }
 }

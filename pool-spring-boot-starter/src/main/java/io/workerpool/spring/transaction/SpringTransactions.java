@@ -1,22 +1,35 @@
 package io.workerpool.spring.transaction;
 
 import static org.springframework.transaction.support.TransactionSynchronizationManager.getResource;
-import static org.springframework.transaction.support.TransactionSynchronizationManager.getResourceMap;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 
 import io.workerpool.spring.contract.Transactions;
 import java.lang.reflect.Method;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.transaction.support.ResourceHolderSupport;
-import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** The calling thread's transaction, as Spring's synchronization manager knows it. */
 final class SpringTransactions implements Transactions {
 
     static final String IS_BEGUN = "isTransactionActive";
+
+    private final ConfigurableListableBeanFactory beans;
+
+    SpringTransactions(ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
+    }
+
+    @Override
+    public void watchCommits() {
+        CommitWatch.start(beans);
+    }
 
     @Override
     public boolean isActive() {
@@ -25,22 +38,37 @@ final class SpringTransactions implements Transactions {
     }
 
     @Override
-    public Part partOf(Object resource) {
+    public Part partOf(Object resource, Function<Object, Optional<?>> holderOf) {
         if (isActive()) {
-            return covers(resource) ? Part.INSIDE : Part.OUTSIDE;
+            return partInActiveTransaction(resource, holderOf);
         }
         // A manager whose synchronization is switched off shows its transaction only by the resource.
         boolean unannounced = !isActualTransactionActive() && !isSynchronizationActive() && covers(resource);
         return unannounced ? Part.INSIDE : Part.NONE;
     }
 
-    @Override
-    public boolean isTheOnlyOne() {
-        return getResourceMap().values().stream()
-                        .filter(bound ->
-                                bound instanceof ResourceHolderSupport holder && holder.isSynchronizedWithTransaction())
-                        .count()
-                <= 1;
+    private static Part partInActiveTransaction(Object resource, Function<Object, Optional<?>> holderOf) {
+        CommitMark mark = CommitMark.current();
+        if (mark != null && mark.isCommitted()) {
+            // What is bound may instead belong to another manager's enclosing transaction, which is still open.
+            Object bound = getResource(resource);
+            return bound != null
+                            && bound.equals(holderOf.apply(mark.transaction()).orElse(null))
+                    ? Part.LATE
+                    : Part.NONE;
+        }
+        if (!covers(resource)) {
+            return Part.OUTSIDE;
+        }
+        return mark == null && isInAfterCommitCallback() ? Part.UNCERTAIN : Part.INSIDE;
+    }
+
+    /** The stack cannot replace a mark: it does not show whether the callback has begun a new transaction. */
+    private static boolean isInAfterCommitCallback() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(
+                        frame -> frame.getClassName().equals(TransactionSynchronizationUtils.class.getName())
+                                && frame.getMethodName().equals("invokeAfterCommit")));
     }
 
     /**
@@ -62,30 +90,5 @@ final class SpringTransactions implements Transactions {
     @Override
     public void whenEnded(Consumer<Outcome> listener) {
         registerSynchronization(new TransactionEnd(listener));
-    }
-
-    @Override
-    public void whenCommitted(Consumer<Boolean> listener) {
-        registerSynchronization(new TransactionSynchronization() {
-            private boolean late = true;
-
-            /** Ahead of the application's listeners, which may be slow. */
-            @Override
-            public int getOrder() {
-                return HIGHEST_PRECEDENCE;
-            }
-
-            @Override
-            public void beforeCompletion() {
-                late = false;
-            }
-
-            @Override
-            public void afterCompletion(int status) {
-                if (status == STATUS_COMMITTED) {
-                    listener.accept(late);
-                }
-            }
-        });
     }
 }
