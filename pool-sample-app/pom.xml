@@ -146,6 +146,8 @@
         <configuration>
           <argLine>-Djava.awt.headless=true</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <!-- Failsafe no longer heeds -DskipTests by itself. -->
+          <skipITs>${skipTests}</skipITs>
           <systemPropertyVariables>
             <sample.jar>${project.build.directory}/${project.build.finalName}.jar</sample.jar>
           </systemPropertyVariables>
