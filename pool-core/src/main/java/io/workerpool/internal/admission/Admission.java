@@ -40,6 +40,9 @@ public final class Admission {
 
     /** Takes room within the submit timeout, or throws. */
     public void admit() {
+        if (room.looksFull()) {
+            line.letRoomGather();
+        }
         if (!room.tryTake()) {
             admitNext(Deadline.UNLIMITED, Batch.NONE);
         }

@@ -52,6 +52,11 @@ public final class Room {
         sizes = next;
     }
 
+    /** Tells whether the room that was last seen is used up. It reads none of the workers' cache lines. */
+    boolean looksFull() {
+        return taken.get() - freedLastSeen.get() >= bound;
+    }
+
     /** Takes room for one task. Returns false if the pool is full, or closed to the calling thread. */
     public boolean tryTake() {
         while (true) {

@@ -39,7 +39,10 @@ public final class WaitingLine {
     /** Spinning for less room than this would take a processor from the workers for every few tasks. */
     private static final int WORTH_SPINNING_FOR = 64;
 
-    private static final int LONGEST_PAUSE_NANOS = 500;
+    /** Each look at the room takes a cache line from a worker. A short queue must not run dry between two looks. */
+    private static final int PAUSE_NANOS_PER_PLACE = 8;
+
+    private static final int LONGEST_PAUSE_NANOS = 3000;
 
     private final Room room;
     private final Tally tally;
@@ -62,7 +65,7 @@ public final class WaitingLine {
         this.room = room;
         this.tally = tally;
         this.places = places;
-        this.hasRoom = () -> room.free() >= Math.min(batch(), WORTH_SPINNING_FOR);
+        this.hasRoom = () -> room.free() >= worthSpinningFor();
     }
 
     public int size() {
@@ -81,11 +84,22 @@ public final class WaitingLine {
     }
 
     /**
+     * Spins a moment if there is room, but little. A submitter that took each place as it came free would look at the
+     * tally for every task. That slows the workers to its own pace, so it would never find the pool full, and never stop.
+     */
+    void letRoomGather() {
+        long free = room.free();
+        if (free > 0 && free < worthSpinningFor() / 2) {
+            spinForRoom();
+        }
+    }
+
+    /**
      * Waits for room and takes it. Returns false when the deadline passes, the pool closes, the thread is interrupted
      * or its batch is settled.
      */
     boolean await(Deadline deadline, Batch earlier, LongWaitWarning warning) {
-        if (first == null && spinner.spinUntil(hasRoom, Math.min(batch(), LONGEST_PAUSE_NANOS)) && room.tryTake()) {
+        if (first == null && spinForRoom() && room.tryTake()) {
             return true;
         }
         Waiter waiter = new Waiter(deadline.limit() == Deadline.UNLIMITED, earlier);
@@ -119,6 +133,14 @@ public final class WaitingLine {
         } finally {
             lock.unlock();
         }
+    }
+
+    private boolean spinForRoom() {
+        return spinner.spinUntil(hasRoom, Math.min((long) batch() * PAUSE_NANOS_PER_PLACE, LONGEST_PAUSE_NANOS));
+    }
+
+    private int worthSpinningFor() {
+        return Math.min(batch(), WORTH_SPINNING_FOR);
     }
 
     private boolean tryTake(Waiter waiter) {
