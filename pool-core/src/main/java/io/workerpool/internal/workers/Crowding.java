@@ -51,9 +51,10 @@ final class Crowding {
         private long succeededBefore;
         private int departuresBefore;
 
-        /** Called before each look at the queue. True only if the worker has just run a whole sample of tasks. */
-        boolean shouldStepAside() {
-            return ++tasks >= sampleSize && end();
+        /** Counts more looks at the queue. True only if the worker has just run a whole sample of tasks. */
+        boolean shouldStepAside(int looks) {
+            tasks += looks;
+            return tasks >= sampleSize && end();
         }
 
         void foundNoTask() {

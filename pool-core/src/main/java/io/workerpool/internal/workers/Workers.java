@@ -26,9 +26,14 @@ public final class Workers {
     /**
      * A worker that has caught up with a stream of tasks lets a few gather before it looks again, or it would fight the
      * submitter for the cache line of every slot. The pause is a nanosecond for each slot, so that a short queue does
-     * not fill meanwhile. There is none after a task with a future, whose submitter may be waiting for each in turn.
+     * not fill meanwhile.
      */
     private static final int LONGEST_PAUSE_NANOS = 1000;
+
+    /** After fewer futures in a row there is no pause, since their submitters may be waiting for each in turn. */
+    private static final int FUTURES_IN_A_STREAM = 4;
+
+    private static final int STEPS_IN_A_STINT = 32;
 
     private static final long STOP_CHECK_NANOS = 50_000_000;
 
@@ -180,42 +185,75 @@ public final class Workers {
             Desk desk = null;
             try {
                 desk = roster.signIn(Runner.enterAsWorker(places));
-                while (!retired && step(desk)) {}
+                while (runStint(desk)) {}
             } finally {
                 leave(desk);
             }
         }
 
-        /** Runs one task, or waits for one. The task's own frame ends here, so an idle worker keeps none alive. */
-        private boolean step(Desk desk) {
-            // A stop sets the state and then interrupts, so clearing first cannot lose its interrupt.
-            Thread.interrupted();
-            if (lifecycle.isStopped()) {
+        /**
+         * Returns false when the worker is to leave. A frame that lives as long as its thread keeps its first compiled
+         * code, whose calls can fall back to the interpreter for good. Entering the loop anew gets the newest code, and
+         * spares a virtual thread the slow way of copying its stack. That takes this method between the two loops.
+         */
+        private boolean runStint(Desk desk) {
+            if (!takeSteps(desk)) {
                 return false;
             }
-            if (sample.shouldStepAside()) {
-                stepAside(desk);
-                return true;
+            if (sample.shouldStepAside(STEPS_IN_A_STINT)) {
+                // The last task's interrupt would end every nap.
+                Thread.interrupted();
+                if (wakeups.stepAside()) {
+                    roles = WOKEN;
+                    standby.napWhileOthersAreAtFullSpeed();
+                } else {
+                    park(desk);
+                }
             }
+            return !retired;
+        }
+
+        private boolean takeSteps(Desk desk) {
+            int inARow = 0;
+            for (int steps = 0; steps < STEPS_IN_A_STINT; steps++) {
+                // A stop sets the state and then interrupts, so clearing first cannot lose its interrupt.
+                Thread.interrupted();
+                if (retired || lifecycle.isStopped()) {
+                    return false;
+                }
+                if (runNext(desk)) {
+                    inARow++;
+                } else {
+                    sample.foundNoTask();
+                    awaitTask(desk, ranFuture && inARow < FUTURES_IN_A_STREAM ? 0 : streamPauseNanos);
+                    inARow = 0;
+                }
+            }
+            return !retired;
+        }
+
+        /** Returns false if there is no task. The task's own frame ends here, so an idle worker keeps none alive. */
+        private boolean runNext(Desk desk) {
             Object entry = backlog.poll();
             if (entry == null) {
-                sample.foundNoTask();
-                awaitTask(desk);
-                return true;
+                return false;
             }
             if (roles != 0) {
                 wakeups.stopSearching(giveUpRoles());
             }
-            ranFuture = entry instanceof TaskFuture<?>;
+            // Written only when it changes, since submitters may read something on the same cache line.
+            if (ranFuture != entry instanceof TaskFuture<?>) {
+                ranFuture = !ranFuture;
+            }
             desk.run(entry);
             return true;
         }
 
-        private void awaitTask(Desk desk) {
+        private void awaitTask(Desk desk, int pauseNanos) {
             // One of too many workers would see tasks that it may not take. It retires by parking.
             if (!backlog.brake.hasTooManyWorkers() && ((roles & SPINNING) != 0 || wakeups.startSpinning())) {
                 roles |= SPINNING;
-                if (spinner.spinUntil(hasTasks, ranFuture ? 0 : streamPauseNanos)) {
+                if (spinner.spinUntil(hasTasks, pauseNanos)) {
                     return;
                 }
             }
@@ -225,15 +263,6 @@ public final class Workers {
                 return;
             }
             park(desk);
-        }
-
-        private void stepAside(Desk desk) {
-            if (wakeups.stepAside()) {
-                roles = WOKEN;
-                standby.napWhileOthersAreAtFullSpeed();
-            } else {
-                park(desk);
-            }
         }
 
         private void park(Desk desk) {

@@ -58,7 +58,7 @@ class CrowdingTest {
     private List<Crowding.Sample> stillWorking(List<Crowding.Sample> workers, long taskNanos, int tasks) {
         List<Crowding.Sample> working = new ArrayList<>(workers);
         for (int task = 0; task < tasks; task++) {
-            working.removeIf(Crowding.Sample::shouldStepAside);
+            working.removeIf(worker -> worker.shouldStepAside(1));
             working.forEach(worker -> tally.record(0, Ending.SUCCEEDED));
             now += taskNanos;
         }
