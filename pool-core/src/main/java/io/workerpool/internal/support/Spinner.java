@@ -9,6 +9,8 @@ import java.util.function.BooleanSupplier;
  * to nothing. The first spin after such a gap is a longer probe: when two threads have both taken to parking, one must
  * outlast the other's wake-up before either sees a short spin succeed again.
  *
+ * <p>Spins that paid off buy a few that are wasted. Otherwise each lost time slice would send a busy pair to parking.
+ *
  * <p>The fields are shared without synchronization. A lost update only changes whether some wait spins.
  */
 public final class Spinner {
@@ -16,7 +18,10 @@ public final class Spinner {
     private static final long SPIN_NANOS = 10_000;
     private static final long PROBE_NANOS = 60_000;
     private static final int LONGEST_GAP = 255;
+    private static final int PRICE_OF_WASTE = 8;
+    private static final int MOST_CREDIT = 8 * PRICE_OF_WASTE;
 
+    private int credit;
     private int gap;
     private int waitsToSkip;
     private boolean probe;
@@ -54,6 +59,9 @@ public final class Spinner {
     }
 
     private void paidOff(long spent) {
+        if (credit < MOST_CREDIT) {
+            credit++;
+        }
         if (gap > 0) {
             probe = false;
             if (spent < SPIN_NANOS) {
@@ -63,6 +71,10 @@ public final class Spinner {
     }
 
     private void wasted() {
+        if (credit >= PRICE_OF_WASTE) {
+            credit -= PRICE_OF_WASTE;
+            return;
+        }
         waitsToSkip = gap;
         gap = Math.min(2 * gap + 1, LONGEST_GAP);
         probe = true;
