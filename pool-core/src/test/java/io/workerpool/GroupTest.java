@@ -128,6 +128,28 @@ class GroupTest extends PoolFixture {
     }
 
     @Test
+    void closeStopsATaskThatWasAddedAfterAJoin() throws Exception {
+        Gate gate = gate();
+        TaskGroup<Integer> group = pool(1, 1).group();
+        group.add(() -> 1);
+        assertThat(group.join()).containsExactly(1);
+        group.add(() -> {
+            try {
+                gate.pass();
+                return 2;
+            } finally {
+                runs.incrementAndGet();
+            }
+        });
+        gate.awaitArrivals(1);
+
+        group.close();
+
+        assertThat(runs).hasValue(1);
+        assertThatThrownBy(group::join).hasCauseInstanceOf(CancellationException.class);
+    }
+
+    @Test
     void aTaskMayCloseItsOwnGroup() throws Exception {
         Pool pool = pool(1, 1);
         TaskGroup<Integer> group = pool.group();

@@ -18,6 +18,9 @@ final class Group<T extends @Nullable Object> implements TaskGroup<T> {
     /** Volatile: pairs with add() on other threads. One that misses it is still kept out, by the failure. */
     private volatile boolean closed;
 
+    /** How many members at the front are known to have succeeded. Any earlier value is as true, so it needs no order. */
+    private int joined;
+
     Group(View view) {
         members = new Members<>(view);
     }
@@ -41,16 +44,32 @@ final class Group<T extends @Nullable Object> implements TaskGroup<T> {
             }
         }
         members.throwIfFailed();
+        joined = results.size();
         return Collections.unmodifiableList(results);
     }
 
     @Override
     public void close() {
         closed = true;
-        members.fail(new CancellationException("The group is closed"));
-        // Again, because an earlier failure's thread may not have reached them all.
-        List<MemberFuture<T>> all = members.from(0);
-        Invocation.cancelAll(all);
-        all.forEach(MemberFuture::awaitBody);
+        members.settle(new Closed());
+        // Also after an earlier failure, whose thread may not have reached them all.
+        List<MemberFuture<T>> rest = members.from(joined);
+        Invocation.cancelAll(rest);
+        rest.forEach(MemberFuture::awaitBody);
+    }
+
+    /** Every close makes one and few are ever seen, so it takes no stack trace. */
+    private static final class Closed extends CancellationException {
+
+        private static final long serialVersionUID = 1;
+
+        Closed() {
+            super("The group is closed");
+        }
+
+        @Override
+        public synchronized Throwable fillInStackTrace() {
+            return this;
+        }
     }
 }

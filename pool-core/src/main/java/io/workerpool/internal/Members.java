@@ -112,6 +112,15 @@ final class Members<T extends @Nullable Object> implements Batch {
         failAllBut(cause, null);
     }
 
+    /** Keeps later tasks out. Returns false if there has been a failure already. */
+    boolean settle(Throwable cause) {
+        boolean first = failure.compareAndSet(null, cause);
+        if (first) {
+            waitingForRoom.forEach(LockSupport::unpark);
+        }
+        return first;
+    }
+
     @Override
     public boolean isSettled() {
         return failure.get() != null;
@@ -137,8 +146,7 @@ final class Members<T extends @Nullable Object> implements Batch {
 
     /** Cancelling waits for a member that is ending. So a later failure must not block, and the first spares itself. */
     private void failAllBut(Throwable cause, @Nullable MemberFuture<T> failing) {
-        if (failure.compareAndSet(null, cause)) {
-            waitingForRoom.forEach(LockSupport::unpark);
+        if (settle(cause)) {
             List<MemberFuture<T>> others = from(0);
             others.remove(failing);
             Invocation.cancelAll(others);
