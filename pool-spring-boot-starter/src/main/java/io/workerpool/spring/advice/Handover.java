@@ -3,6 +3,7 @@ package io.workerpool.spring.advice;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.util.ReflectionUtils;
 
@@ -15,11 +16,15 @@ interface Handover {
 
     /** Runs one attempt at the rest of the call, on the worker. */
     static @Nullable Object proceed(MethodInvocation call) throws Exception {
-        // An invocation remembers how far it got, so a second attempt on it would skip advice such as the transaction.
-        MethodInvocation attempt = ((ProxyMethodInvocation) call).invocableClone();
+        ProxyMethodInvocation invocation = (ProxyMethodInvocation) call;
         try {
-            // Aspects find the call in a thread local, which so far is set on the caller only.
-            return ExposeInvocationInterceptor.INSTANCE.invoke(attempt);
+            // With no other advice, all that is left is the method, and proceeding changes nothing in the invocation.
+            if (invocation.getProxy() instanceof Advised proxy && proxy.getAdvisorCount() == 1) {
+                return invocation.proceed();
+            }
+            // An invocation remembers how far it got, so a second attempt on it would skip advice such as the
+            // transaction. Aspects find it in a thread local, which so far is set on the caller only.
+            return ExposeInvocationInterceptor.INSTANCE.invoke(invocation.invocableClone());
         } catch (Throwable failure) {
             ReflectionUtils.rethrowException(failure);
             throw new AssertionError("unreachable", failure);
