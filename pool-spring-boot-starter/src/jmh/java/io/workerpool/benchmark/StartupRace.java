@@ -3,7 +3,6 @@ package io.workerpool.benchmark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import javax.tools.ToolProvider;
 import org.springframework.util.FileSystemUtils;
@@ -13,26 +12,33 @@ public final class StartupRace {
 
     private static final int BEANS = 1000;
 
+    private enum Figure {
+        WITHOUT,
+        ADDED
+    }
+
     private StartupRace() {}
 
     static void run() throws IOException {
         Path folder = Files.createTempDirectory("beans");
         try {
             compileBeans(folder);
-            Samples<Boolean> millis = new Samples<>();
-            for (int fork = 0; fork < 3 * Samples.FORKS; fork++) {
-                for (boolean withStarter : List.of(true, false)) {
-                    millis.add(
-                            withStarter,
-                            Double.parseDouble(Fork.java(folder.toString(), StartupRace.class, "" + withStarter)));
-                }
+            Samples<Figure> millis = new Samples<>();
+            for (int pair = 0; pair < 8 * Samples.FORKS; pair++) {
+                // A start varies by more than the starter adds, but two in a row vary alike. Each side leads in turn.
+                boolean starterLeads = pair % 2 == 0;
+                double first = start(folder, starterLeads);
+                double second = start(folder, !starterLeads);
+                millis.add(Figure.WITHOUT, starterLeads ? second : first);
+                millis.add(Figure.ADDED, starterLeads ? first - second : second - first);
             }
             System.out.printf(
                     Locale.ROOT,
-                    "start: %.0f ms with the starter, %.0f ms without, %.0f ms more%n",
-                    millis.median(true),
-                    millis.median(false),
-                    millis.median(true) - millis.median(false));
+                    "start: %.0f ms without the starter, %.0f ms more with it; half of the pairs add %.0f to %.0f ms%n",
+                    millis.median(Figure.WITHOUT),
+                    millis.median(Figure.ADDED),
+                    millis.percentile(Figure.ADDED, 25),
+                    millis.percentile(Figure.ADDED, 75));
         } finally {
             FileSystemUtils.deleteRecursively(folder);
         }
@@ -48,6 +54,10 @@ public final class StartupRace {
         long end = System.nanoTime();
         context.close();
         System.out.println((end - start) / 1e6);
+    }
+
+    private static double start(Path folder, boolean withStarter) throws IOException {
+        return Double.parseDouble(Fork.java(folder.toString(), StartupRace.class, Boolean.toString(withStarter)));
     }
 
     private static void compileBeans(Path folder) throws IOException {
