@@ -4,8 +4,10 @@ import io.workerpool.spring.PooledAsync;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
+import java.util.Map;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.ConcurrentReferenceHashMap;
 import org.springframework.util.ReflectionUtils;
 
 /**
@@ -14,12 +16,8 @@ import org.springframework.util.ReflectionUtils;
  */
 final class Candidates {
 
-    private static final ClassValue<Boolean> TYPES = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return AnnotationUtils.isCandidateClass(type, PooledAsync.class) && (declares(type) || inherits(type));
-        }
-    };
+    // Soft, like Spring's own caches. A ClassValue would make a map for each of the application's classes.
+    private static final Map<Class<?>, Boolean> TYPES = new ConcurrentReferenceHashMap<>();
 
     private static final ClassValue<Boolean> ANNOTATIONS = new ClassValue<>() {
         @Override
@@ -33,7 +31,12 @@ final class Candidates {
 
     /** Returns false only if the annotation covers no method of the type. */
     static boolean include(Class<?> type) {
-        return TYPES.get(type);
+        Boolean included = TYPES.get(type);
+        if (included == null) {
+            included = AnnotationUtils.isCandidateClass(type, PooledAsync.class) && (declares(type) || inherits(type));
+            TYPES.put(type, included);
+        }
+        return included;
     }
 
     private static boolean declares(Class<?> type) {

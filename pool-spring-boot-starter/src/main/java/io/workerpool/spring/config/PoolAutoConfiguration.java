@@ -12,7 +12,8 @@ public final class PoolAutoConfiguration {
     /** Conditions ask for this bean by name, since asking by type goes through all of the application's beans. */
     public static final String POOLS_BEAN = "workerPools";
 
-    // Bean names in the starter begin with "workerPool", to keep clear of the application's own.
+    // Bean names in the starter begin with "workerPool", to keep clear of the application's own. Parameters bear
+    // those names too, which spares Spring the same search.
     @Bean
     static PoolRegistrar workerPoolRegistrar(ConfigurableApplicationContext context) {
         return new PoolRegistrar(context);

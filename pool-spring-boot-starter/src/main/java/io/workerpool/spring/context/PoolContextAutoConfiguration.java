@@ -56,8 +56,8 @@ public final class PoolContextAutoConfiguration {
 
         @Bean
         SmartInitializingSingleton workerPoolSecurityHolder(
-                ContextCarrier carrier, ObjectProvider<SecurityContextHolderStrategy> holders) {
-            return () -> holders.ifUnique(holder -> carrier.addInnermost(SecurityAccessor.of(holder)));
+                ContextCarrier workerPoolContextCarrier, ObjectProvider<SecurityContextHolderStrategy> holders) {
+            return () -> holders.ifUnique(holder -> workerPoolContextCarrier.addInnermost(SecurityAccessor.of(holder)));
         }
     }
 
@@ -74,12 +74,14 @@ public final class PoolContextAutoConfiguration {
 
         @Bean
         SmartInitializingSingleton workerPoolSpans(
-                ContextCarrier carrier, CallSpans calls, ObjectProvider<Tracer> tracers) {
+                ContextCarrier workerPoolContextCarrier,
+                CallSpans workerPoolCallSpans,
+                ObjectProvider<Tracer> tracers) {
             return () -> tracers.ifUnique(tracer -> {
                 if (!tracer.equals(Tracer.NOOP)) {
-                    carrier.addOutermost(new LeftoverSpan(tracer));
-                    carrier.addInnermost(new ObservationAwareSpanThreadLocalAccessor(tracer));
-                    calls.traceWith(tracer);
+                    workerPoolContextCarrier.addOutermost(new LeftoverSpan(tracer));
+                    workerPoolContextCarrier.addInnermost(new ObservationAwareSpanThreadLocalAccessor(tracer));
+                    workerPoolCallSpans.traceWith(tracer);
                 }
             });
         }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public interface StoredCalls {
 
+    String BEAN = "workerPoolStore";
+
     /**
      * The calls of one method, over all instances.
      *

@@ -2,6 +2,7 @@ package io.workerpool.spring.durable;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import io.workerpool.spring.config.PoolAutoConfiguration;
+import io.workerpool.spring.contract.StoredCalls;
 import io.workerpool.spring.contract.Transactions;
 import io.workerpool.spring.support.PoolSetupException;
 import javax.sql.DataSource;
@@ -23,7 +24,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 @ConditionalOnClass({Scheduler.class, JdbcTemplate.class})
 public final class PoolDurableAutoConfiguration {
 
-    @Bean
+    @Bean(StoredCalls.BEAN)
     Store workerPoolStore(ObjectProvider<OpenStore> opened) {
         return new Store(opened::getObject);
     }

@@ -19,41 +19,38 @@ import org.springframework.core.env.Environment;
 @AutoConfiguration(after = PoolAutoConfiguration.class)
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
 @ConditionalOnBean(name = PoolAutoConfiguration.POOLS_BEAN)
+@ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
 public final class PoolEndpointAutoConfiguration {
 
     @Bean
-    @ConditionalOnAvailableEndpoint
     PoolsEndpoint workerPoolEndpoint(
-            Pools pools,
-            ConfiguredPools configured,
-            Steering steering,
+            Pools workerPools,
+            ConfiguredPools workerPoolSettings,
+            Steering workerPoolSteering,
             ObjectProvider<WaitTimes> waitTimes,
             ObjectProvider<StoredCalls> storedCalls,
             ObjectProvider<EndpointAccessResolver> access,
             Environment environment) {
         StoredCalls calls = storedCalls.getIfAvailable();
         return new PoolsEndpoint(
-                pools,
-                new PoolReport(configured, waitTimes.getIfAvailable(), calls),
-                steering,
+                workerPools,
+                new PoolReport(workerPoolSettings, waitTimes.getIfAvailable(), calls),
+                workerPoolSteering,
                 calls,
                 WriteAccess.isGranted(environment, access.getIfAvailable()));
     }
 
     @Bean
-    @ConditionalOnAvailableEndpoint
-    WebOperations workerPoolWebOperations(PoolsEndpoint endpoint) {
-        return new WebOperations(endpoint);
+    WebOperations workerPoolWebOperations(PoolsEndpoint workerPoolEndpoint) {
+        return new WebOperations(workerPoolEndpoint);
     }
 
     @Bean
-    @ConditionalOnAvailableEndpoint
-    JmxOperations workerPoolJmxOperations(PoolsEndpoint endpoint) {
-        return new JmxOperations(endpoint);
+    JmxOperations workerPoolJmxOperations(PoolsEndpoint workerPoolEndpoint) {
+        return new JmxOperations(workerPoolEndpoint);
     }
 
     @Bean
-    @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
     FieldsAdvisor workerPoolFieldsAdvisor() {
         return new FieldsAdvisor();
     }

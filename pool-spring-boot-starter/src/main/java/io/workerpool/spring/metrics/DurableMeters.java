@@ -13,23 +13,22 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import org.springframework.beans.factory.ObjectProvider;
 
 /** The meters of each durable method. The gauges count the whole table, so every instance shows the same. */
 final class DurableMeters implements MeterBinder {
 
-    private final ObjectProvider<StoredCalls> stores;
+    private final StoredCalls calls;
 
-    DurableMeters(ObjectProvider<StoredCalls> stores) {
-        this.stores = stores;
+    DurableMeters(StoredCalls calls) {
+        this.calls = calls;
     }
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        stores.ifAvailable(calls -> calls.forEachMethod(method -> register(calls, method, registry)));
+        calls.forEachMethod(method -> register(method, registry));
     }
 
-    private static void register(StoredCalls calls, DurableMethod method, MeterRegistry registry) {
+    private void register(DurableMethod method, MeterRegistry registry) {
         Tags tags = Tags.of("name", method.pool().name(), "durable", method.storedName());
         Function<ToDoubleFunction<Figures>, Supplier<Number>> reading = figure ->
                 () -> calls.figuresOf(method).map(figure::applyAsDouble).orElse(Double.NaN);

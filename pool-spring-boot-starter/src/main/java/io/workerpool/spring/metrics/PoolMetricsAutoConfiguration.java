@@ -3,7 +3,6 @@ package io.workerpool.spring.metrics;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.workerpool.spring.config.PoolAutoConfiguration;
 import io.workerpool.spring.contract.StoredCalls;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -29,8 +28,8 @@ public final class PoolMetricsAutoConfiguration {
     }
 
     @Bean
-    @ConditionalOnBean(StoredCalls.class)
-    static DurableMeters workerPoolDurableMeters(ObjectProvider<StoredCalls> stores) {
-        return new DurableMeters(stores);
+    @ConditionalOnBean(name = StoredCalls.BEAN)
+    static DurableMeters workerPoolDurableMeters(StoredCalls workerPoolStore) {
+        return new DurableMeters(workerPoolStore);
     }
 }

@@ -19,7 +19,10 @@ public final class PoolRefreshAutoConfiguration {
 
     @Bean
     PoolRefresher workerPoolRefresher(
-            Pools pools, ConfiguredPools configured, Steering steering, Environment environment) {
-        return new PoolRefresher(pools, configured, steering, environment);
+            Pools workerPools,
+            ConfiguredPools workerPoolSettings,
+            Steering workerPoolSteering,
+            Environment environment) {
+        return new PoolRefresher(workerPools, workerPoolSettings, workerPoolSteering, environment);
     }
 }

@@ -1,5 +1,7 @@
 package io.workerpool.spring.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -59,6 +61,10 @@ final class SettingSources {
      */
     Map<Setting, Entry> winners(String prefix, Function<Entry, @Nullable Setting> settingOf) {
         Map<Setting, Entry> winners = new EnumMap<>(Setting.class);
+        Map<Setting, ConfigurationPropertyName> names = new EnumMap<>(Setting.class);
+        for (Setting setting : Setting.values()) {
+            names.put(setting, ConfigurationPropertyName.adapt(prefix + "." + setting.key(), '.'));
+        }
         for (Source source : sources) {
             for (Entry entry : source.entries()) {
                 Setting setting = settingOf.apply(entry);
@@ -68,8 +74,8 @@ final class SettingSources {
             }
             // A source that cannot list its keys, such as JNDI, still answers when asked for one.
             for (Setting setting : Setting.values()) {
-                ConfigurationProperty property = source.properties()
-                        .getConfigurationProperty(ConfigurationPropertyName.adapt(prefix + "." + setting.key(), '.'));
+                ConfigurationProperty property =
+                        source.properties().getConfigurationProperty(requireNonNull(names.get(setting)));
                 if (property != null) {
                     winners.putIfAbsent(setting, new Entry(property));
                 }
@@ -103,6 +109,7 @@ final class SettingSources {
             return Stream.empty();
         }
         return variables.getSource().entrySet().stream()
+                .filter(variable -> variable.getKey().contains("."))
                 .map(variable -> new ConfigurationProperty(
                         ConfigurationPropertyName.adapt(variable.getKey(), '.'),
                         variable.getValue(),
