@@ -3,6 +3,7 @@ package io.workerpool.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
@@ -13,6 +14,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import com.zaxxer.hikari.HikariDataSource;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
 import jakarta.transaction.UserTransaction;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
+import org.hibernate.Session;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +40,7 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.orm.jpa.EntityManagerFactoryUtils;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
@@ -214,6 +218,7 @@ class DurableTransactionsTest {
             commitsAndRollbacks();
             withoutATransactionOfItsOwn();
             afterTheEnd();
+            inTransactionsBegunAfterTheEnd();
             readOnly();
             refusedIn(elsewhere);
             if (!kind.equals("jpa")) {
@@ -295,6 +300,43 @@ class DurableTransactionsTest {
     }
 
     @Test
+    void aCallFromHibernateRunsIfItsTransactionCommitsWhicheverSideOfTheCommitItIsOn() throws Exception {
+        try (var unused = start("postgresql", "jpa", "auto-commit=false")) {
+            commit(
+                    manager,
+                    PROPAGATION_REQUIRED,
+                    () -> aroundHibernatesCommit(() -> mail.send("before"), () -> mail.send("after")));
+            assertSent("before", "after");
+
+            Runnable failing = () -> {
+                mail.send("undone");
+                throw new IllegalArgumentException();
+            };
+            assertThatThrownBy(() ->
+                            commit(manager, PROPAGATION_REQUIRED, () -> aroundHibernatesCommit(failing, () -> {})))
+                    .hasRootCauseInstanceOf(IllegalArgumentException.class);
+            assertSent();
+        }
+    }
+
+    private void aroundHibernatesCommit(Runnable before, Runnable after) {
+        EntityManagerFactoryUtils.getTransactionalEntityManager(context.getBean(EntityManagerFactory.class))
+                .unwrap(Session.class)
+                .getTransaction()
+                .registerSynchronization(new Synchronization() {
+                    @Override
+                    public void beforeCompletion() {
+                        before.run();
+                    }
+
+                    @Override
+                    public void afterCompletion(int status) {
+                        after.run();
+                    }
+                });
+    }
+
+    @Test
     void aManagerThatIsNoBeanTakesCallsExceptFromAnAfterCommitCallback() throws Exception {
         try (var unused = start("mvcc", "plain", "auto-commit=true")) {
             var unknown = new DataSourceTransactionManager(context.getBean(DataSource.class));
@@ -347,6 +389,39 @@ class DurableTransactionsTest {
         });
         rollBack(PROPAGATION_REQUIRED, () -> context.publishEvent(new Ordered("second")));
         assertSent("before", "first committed", "callback", "same callback", "second rolled back");
+    }
+
+    /** The old connection is still bound, and Spring lets a new transaction join it that nobody will commit. */
+    private void inTransactionsBegunAfterTheEnd() {
+        Runnable listener = () -> {
+            commit(manager, PROPAGATION_REQUIRED, () -> mail.send("joined"));
+            mail.send("direct");
+        };
+        commit(manager, PROPAGATION_REQUIRED, () -> afterCompletion(listener));
+        rollBack(PROPAGATION_REQUIRED, () -> afterCompletion(listener));
+        assertSent("joined", "direct", "joined", "direct");
+
+        List<Throwable> refusals = new CopyOnWriteArrayList<>();
+        Runnable another = () -> refusals.add(
+                catchThrowable(() -> commit(elsewhere, PROPAGATION_REQUIRED, () -> mail.send("elsewhere"))));
+        commit(manager, PROPAGATION_REQUIRED, () -> {
+            afterCommit(another);
+            afterCompletion(another);
+        });
+        assertThat(refusals)
+                .hasSize(2)
+                .hasOnlyElementsOfType(IllegalStateException.class)
+                .doesNotContainNull();
+        assertSent();
+    }
+
+    private static void afterCompletion(Runnable listener) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int status) {
+                listener.run();
+            }
+        });
     }
 
     private void readOnly() {

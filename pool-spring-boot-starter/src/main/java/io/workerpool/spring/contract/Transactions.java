@@ -21,6 +21,8 @@ public interface Transactions {
         INSIDE,
         /** There is a transaction, which does not cover the resource. */
         OUTSIDE,
+        /** Inside a transaction that is in the middle of its commit, and may be just past it. */
+        ENDING,
         /** The transaction has committed but still holds the resource, as in an {@code afterCommit} callback. */
         LATE,
         /** Either inside or late: an {@code afterCommit} callback runs, and the transaction was not watched. */

@@ -2,6 +2,8 @@ package io.workerpool.spring.durable;
 
 import io.workerpool.spring.contract.Transactions;
 import io.workerpool.spring.contract.Transactions.Outcome;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Optional;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.JdbcTransactionObjectSupport;
@@ -27,6 +29,12 @@ final class CallWriter {
                 committed.run();
             }
             case INSIDE -> join(name, payload, committed);
+            case ENDING ->
+                join(name, payload, () -> {
+                    // If the call came before the commit, there is nothing left for this one to do.
+                    database.inCallersTransaction(CallWriter::commitIfOpen);
+                    committed.run();
+                });
             case LATE -> {
                 commitLate(name, payload);
                 committed.run();
@@ -50,13 +58,18 @@ final class CallWriter {
     /** Uses the connection that the thread still holds. Callers that each waited for a second could drain the pool. */
     private void commitLate(String name, byte[] payload) {
         database.inCallersTransaction(connection -> {
-            int inserted = table.insert(connection, name, payload);
-            // Hibernate may have switched auto-commit back on already.
-            if (!connection.getAutoCommit()) {
-                connection.commit();
-            }
-            return inserted;
+            table.insert(connection, name, payload);
+            return commitIfOpen(connection);
         });
+    }
+
+    /** Hibernate may have switched auto-commit back on already. */
+    private static boolean commitIfOpen(Connection connection) throws SQLException {
+        boolean open = !connection.getAutoCommit();
+        if (open) {
+            connection.commit();
+        }
+        return open;
     }
 
     /** The transaction objects of Spring's JDBC and JPA managers share this type. */

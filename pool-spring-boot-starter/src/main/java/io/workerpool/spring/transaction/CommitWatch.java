@@ -52,7 +52,18 @@ final class CommitWatch implements TransactionExecutionListener, BeanPostProcess
     @Override
     public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
         if (failure == null && execution instanceof DefaultTransactionStatus status && status.isNewSynchronization()) {
-            registerSynchronization(new CommitMark(status.getTransaction()));
+            registerSynchronization(new CommitMark(status));
         }
+    }
+
+    /** Spring calls this, or the next, once all the transaction's callbacks and listeners have run. */
+    @Override
+    public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
+        CommitMark.forget(execution);
+    }
+
+    @Override
+    public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
+        CommitMark.forget(execution);
     }
 }

@@ -6,10 +6,12 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 
 import io.workerpool.spring.contract.Transactions;
+import io.workerpool.spring.transaction.CommitMark.Phase;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationUtils;
@@ -39,28 +41,32 @@ final class SpringTransactions implements Transactions {
 
     @Override
     public Part partOf(Object resource, Function<Object, Optional<?>> holderOf) {
+        CommitMark current = isActive() ? CommitMark.current() : null;
+        Object bound = getResource(resource);
+        CommitMark formerOwner = CommitMark.ended(transaction -> holderOf.apply(transaction)
+                .filter(holder -> holder.equals(bound))
+                .isPresent());
+        if (current != null && current.phase() == Phase.ENDED) {
+            // What is bound may instead belong to another manager's enclosing transaction, which is still open.
+            return current.equals(formerOwner) ? Part.LATE : Part.NONE;
+        }
+        if (formerOwner != null) {
+            // Nobody will commit on it again, though a listener's @Transactional method seems to have joined it.
+            return current == null ? Part.NONE : Part.OUTSIDE;
+        }
         if (isActive()) {
-            return partInActiveTransaction(resource, holderOf);
+            return covers(resource) ? partWithin(current) : Part.OUTSIDE;
         }
         // A manager whose synchronization is switched off shows its transaction only by the resource.
         boolean unannounced = !isActualTransactionActive() && !isSynchronizationActive() && covers(resource);
         return unannounced ? Part.INSIDE : Part.NONE;
     }
 
-    private static Part partInActiveTransaction(Object resource, Function<Object, Optional<?>> holderOf) {
-        CommitMark mark = CommitMark.current();
-        if (mark != null && mark.isCommitted()) {
-            // What is bound may instead belong to another manager's enclosing transaction, which is still open.
-            Object bound = getResource(resource);
-            return bound != null
-                            && bound.equals(holderOf.apply(mark.transaction()).orElse(null))
-                    ? Part.LATE
-                    : Part.NONE;
+    private static Part partWithin(@Nullable CommitMark mark) {
+        if (mark == null) {
+            return isInAfterCommitCallback() ? Part.UNCERTAIN : Part.INSIDE;
         }
-        if (!covers(resource)) {
-            return Part.OUTSIDE;
-        }
-        return mark == null && isInAfterCommitCallback() ? Part.UNCERTAIN : Part.INSIDE;
+        return mark.phase() == Phase.ENDING ? Part.ENDING : Part.INSIDE;
     }
 
     /** The stack cannot replace a mark: it does not show whether the callback has begun a new transaction. */
