@@ -193,8 +193,8 @@ public final class Workers {
 
         /**
          * Returns false when the worker is to leave. A frame that lives as long as its thread keeps its first compiled
-         * code, whose calls can fall back to the interpreter for good. Entering the loop anew gets the newest code, and
-         * spares a virtual thread the slow way of copying its stack. That takes this method between the two loops.
+         * code, whose calls can fall back to the interpreter for good. With this method between the two loops, only it
+         * can be caught so, and the inner loop is entered anew in the newest code.
          */
         private boolean runStint(Desk desk) {
             if (!takeSteps(desk)) {
