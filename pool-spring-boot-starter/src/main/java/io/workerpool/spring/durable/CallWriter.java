@@ -2,8 +2,6 @@ package io.workerpool.spring.durable;
 
 import io.workerpool.spring.contract.Transactions;
 import io.workerpool.spring.contract.Transactions.Outcome;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Optional;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.JdbcTransactionObjectSupport;
@@ -32,7 +30,7 @@ final class CallWriter {
             case ENDING ->
                 join(name, payload, () -> {
                     // If the call came before the commit, there is nothing left for this one to do.
-                    database.inCallersTransaction(CallWriter::commitIfOpen);
+                    database.inCallersTransaction(Database::commitIfOpen);
                     committed.run();
                 });
             case LATE -> {
@@ -59,17 +57,9 @@ final class CallWriter {
     private void commitLate(String name, byte[] payload) {
         database.inCallersTransaction(connection -> {
             table.insert(connection, name, payload);
-            return commitIfOpen(connection);
+            // Hibernate may have switched auto-commit back on already.
+            return Database.commitIfOpen(connection);
         });
-    }
-
-    /** Hibernate may have switched auto-commit back on already. */
-    private static boolean commitIfOpen(Connection connection) throws SQLException {
-        boolean open = !connection.getAutoCommit();
-        if (open) {
-            connection.commit();
-        }
-        return open;
     }
 
     /** The transaction objects of Spring's JDBC and JPA managers share this type. */

@@ -55,9 +55,7 @@ final class Database {
         try (Connection connection = dataSource.getConnection()) {
             try {
                 T result = requireNonNull(work.doInConnection(connection));
-                if (!connection.getAutoCommit()) {
-                    connection.commit();
-                }
+                commitIfOpen(connection);
                 return result;
             } catch (SQLException | RuntimeException failure) {
                 rollBack(connection, failure);
@@ -88,6 +86,15 @@ final class Database {
                 }
             }
         });
+    }
+
+    /** Returns false if the connection commits by itself. */
+    static boolean commitIfOpen(Connection connection) throws SQLException {
+        boolean open = !connection.getAutoCommit();
+        if (open) {
+            connection.commit();
+        }
+        return open;
     }
 
     private static void rollBack(Connection connection, Exception cause) {
