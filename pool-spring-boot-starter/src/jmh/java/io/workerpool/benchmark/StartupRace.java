@@ -25,7 +25,7 @@ public final class StartupRace {
             compileBeans(folder);
             Samples<Figure> millis = new Samples<>();
             for (int pair = 0; pair < 8 * Samples.FORKS; pair++) {
-                // A start varies by more than the starter adds, but two in a row vary alike. Each side leads in turn.
+                // Pairs, each side leading in turn, so that the machine's drift favours neither.
                 boolean starterLeads = pair % 2 == 0;
                 double first = start(folder, starterLeads);
                 double second = start(folder, !starterLeads);
