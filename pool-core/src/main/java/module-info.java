@@ -4,4 +4,5 @@ module io.workerpool {
     requires static org.jspecify;
 
     exports io.workerpool;
+    exports io.workerpool.spi;
 }

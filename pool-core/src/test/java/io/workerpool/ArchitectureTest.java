@@ -1,5 +1,6 @@
 package io.workerpool;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -21,13 +22,13 @@ class ArchitectureTest {
     private static final JavaClasses CORE = new ClassFileImporter().importPath(MAIN);
 
     @Test
-    void exportsOnePackage() {
+    void exportsTheApiAndTheSpi() {
         ModuleDescriptor module =
                 ModuleFinder.of(MAIN).find("io.workerpool").orElseThrow().descriptor();
 
         assertThat(module.exports())
                 .extracting(ModuleDescriptor.Exports::source)
-                .containsExactly("io.workerpool");
+                .containsExactlyInAnyOrder("io.workerpool", "io.workerpool.spi");
         assertThat(module.opens()).isEmpty();
     }
 
@@ -70,7 +71,8 @@ class ArchitectureTest {
     void partsKnowOnlyWhatTheyNeed() {
         LayeredArchitecture parts = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
-                .ensureAllClassesAreContainedInArchitectureIgnoring("io.workerpool")
+                .ensureAllClassesAreContainedInArchitectureIgnoring(
+                        resideInAnyPackage("io.workerpool", "io.workerpool.spi"))
                 .layer("engine")
                 .definedBy("io.workerpool.internal");
         for (String part : List.of("admission", "ordering", "workers", "outcome", "lifecycle", "waiting", "support")) {

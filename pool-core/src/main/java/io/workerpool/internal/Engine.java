@@ -47,9 +47,9 @@ final class Engine implements Places.Host, KeepAlive.Client {
     final Rounds rounds;
     final Gauges gauges;
     final Controls controls;
+    final Room room;
 
     private final KeepAlive keepAlive = new KeepAlive(this);
-    private final Room room;
     private final WorkerThreads threads;
 
     /** Volatile: pairs with hasWork() on the keep-alive thread. */
@@ -203,7 +203,7 @@ final class Engine implements Places.Host, KeepAlive.Client {
     }
 
     private boolean hasNothingLeft() {
-        return room.isEmpty() && workers.haveAllLeft();
+        return room.isUnreservedAnd(() -> room.isEmpty() && workers.haveAllLeft());
     }
 
     private static long nanos(@Nullable Duration limit) {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,15 +66,18 @@ final class IdleWait implements AutoCloseable {
     }
 
     boolean isIdle(Engine engine) {
-        return engine.gauges.holdsOnly(busy -> busy.stream().allMatch(this::isLeftOut))
+        return holdsOnly(engine, busy -> busy.stream().allMatch(this::isLeftOut))
                 && engine.outcomes.expiring().stream().allMatch(runner -> runner.isHeldUpBy(caller));
     }
 
     /** Tells whether a closed pool has terminated, or has come as near as it can while this thread waits. */
     boolean hasEnded(Engine engine) {
         return engine.lifecycle.isTerminated()
-                || engine.gauges.holdsOnly(
-                        busy -> !busy.isEmpty() && busy.stream().allMatch(this::isLeftOut));
+                || holdsOnly(engine, busy -> !busy.isEmpty() && busy.stream().allMatch(this::isLeftOut));
+    }
+
+    private static boolean holdsOnly(Engine engine, Predicate<List<Desk>> busy) {
+        return engine.room.isUnreservedAnd(() -> engine.gauges.holdsOnly(busy));
     }
 
     boolean isLeftOut(Desk desk) {

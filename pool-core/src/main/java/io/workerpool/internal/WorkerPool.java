@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.workerpool.Pool;
 import io.workerpool.PoolStats;
+import io.workerpool.Priority;
 import io.workerpool.RunningTask;
 import io.workerpool.TaskInterceptor;
 import io.workerpool.internal.lifecycle.Lifecycle;
@@ -12,11 +13,13 @@ import io.workerpool.internal.outcome.Entries;
 import io.workerpool.internal.outcome.Policy;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.Sizes;
+import io.workerpool.spi.PoolHooks;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -44,6 +47,13 @@ public final class WorkerPool extends View implements Pool {
             pool.startWorker();
         }
         return pool;
+    }
+
+    /** A wrapper hides the pool, but not the views that it hands out. */
+    public static Optional<PoolHooks> hooksOf(Pool pool) {
+        return pool.withPriority(Priority.NORMAL) instanceof View view
+                ? Optional.of(new Hooks(view.engine))
+                : Optional.empty();
     }
 
     /** A pool that is not one of ours, such as a proxy, can only be closed by itself, in what is left of its grace. */

@@ -4,9 +4,12 @@ import io.workerpool.PoolClosedException;
 import io.workerpool.PoolFullException;
 import io.workerpool.internal.support.Deadline;
 import io.workerpool.internal.support.Sizes;
+import io.workerpool.spi.WaitPolicy;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a submitter room, makes it wait for some, or refuses it and says why. */
 public final class Admission {
@@ -21,6 +24,9 @@ public final class Admission {
         String describeWorkers();
     }
 
+    /** The pool whose reservation the thread is using. It is read only when a pool is full or closed. */
+    private static final ThreadLocal<@Nullable Admission> RESERVED = new ThreadLocal<>();
+
     private final Room room;
     private final WaitingLine line;
     private final long submitTimeout;
@@ -28,6 +34,9 @@ public final class Admission {
     private final Status status;
     private final LongWaitWarning warning;
     private final LongAdder rejected = new LongAdder();
+
+    /** Volatile: pairs with the read by each submitter that finds the pool full. */
+    private volatile Supplier<WaitPolicy> waitPolicies = () -> WaitPolicy.NONE;
 
     public Admission(Room room, WaitingLine line, long submitTimeout, BooleanSupplier callerMayWait, Status status) {
         this.room = room;
@@ -43,9 +52,45 @@ public final class Admission {
         if (room.looksFull()) {
             line.letRoomGather();
         }
-        if (!room.tryTake()) {
-            admitNext(Deadline.UNLIMITED, Batch.NONE);
+        if (room.tryTake()) {
+            return;
         }
+        if (RESERVED.get() == this) {
+            room.takeReserved();
+        } else {
+            admit(waitPolicies.get());
+        }
+    }
+
+    /** As {@link #admit()}, under that policy. */
+    public void admit(WaitPolicy policy) {
+        try (policy) {
+            Deadline deadline = Deadline.after(submitTimeout);
+            if (room.tryTake() || await(deadline, Batch.NONE, policy)) {
+                return;
+            }
+            if (!policy.acceptBeyondBound()) {
+                throw refuseAsFull(deadline, policy);
+            }
+            if (!room.takeBeyondBound()) {
+                throw refuseAsClosed();
+            }
+        }
+    }
+
+    /** Runs submissions that take room at once. The caller must hold a reservation. */
+    public void withoutWaiting(Runnable submissions) {
+        Admission outer = RESERVED.get();
+        RESERVED.set(this);
+        try {
+            submissions.run();
+        } finally {
+            RESERVED.set(outer);
+        }
+    }
+
+    public void setWaitPolicies(Supplier<WaitPolicy> policies) {
+        waitPolicies = policies;
     }
 
     /** Takes room if there is some now. False is not a refusal: the caller goes on to wait. */
@@ -55,30 +100,36 @@ public final class Admission {
 
     /** Takes room within {@code nanos}, or returns false. */
     public boolean tryAdmit(long nanos) {
-        if (room.tryTake() || await(Deadline.after(nanos), Batch.NONE)) {
+        if (room.tryTake()) {
             return true;
         }
+        Deadline deadline = Deadline.after(nanos);
+        try (WaitPolicy policy = nanos > 0 ? waitPolicies.get() : WaitPolicy.NONE) {
+            if (await(deadline, Batch.NONE, policy)) {
+                return true;
+            }
+        }
+        refuseIfInterrupted(deadline);
         rejected.increment();
         return false;
     }
 
-    /** As {@link #admit}, but returns false if {@code nanos} pass first or the batch is settled. */
+    /** As {@link #admit()}, but returns false if {@code nanos} pass first or the batch is settled. */
     public boolean admitNext(long nanos, Batch batch) {
         if (room.tryTake()) {
             return true;
         }
         Deadline deadline = Deadline.after(Math.min(nanos, submitTimeout));
-        if (await(deadline, batch)) {
-            return true;
+        try (WaitPolicy policy = waitPolicies.get()) {
+            if (await(deadline, batch, policy)) {
+                return true;
+            }
+            refuseIfInterrupted(deadline);
+            if (batch.isSettled() || (nanos < submitTimeout && deadline.hasPassed())) {
+                return false;
+            }
+            throw refuseAsFull(deadline, policy);
         }
-        if (batch.isSettled() || (nanos < submitTimeout && deadline.hasPassed())) {
-            return false;
-        }
-        throw counted(new PoolFullException(
-                deadline.hasPassed()
-                        ? describe("is still full after " + Deadline.describe(deadline.elapsed()))
-                        : describe(
-                                "is full, and thread '" + Thread.currentThread().getName() + "' must not block")));
     }
 
     /** Refuses all later tasks, or all but those from pools' own tasks, and tells the submitters that wait. */
@@ -104,24 +155,44 @@ public final class Admission {
         return counted(new RejectedExecutionException(describe(reason), cause));
     }
 
-    /** Returns false only if the pool is still full. */
-    private boolean await(Deadline deadline, Batch batch) {
+    /** Returns false only if the pool is open and still full. */
+    private boolean await(Deadline deadline, Batch batch, WaitPolicy policy) {
         if (room.isClosedToCaller()) {
             throw refuseAsClosed();
         }
-        if (deadline.limit() == 0 || !callerMayWait.getAsBoolean()) {
+        if (!mayWait(deadline)) {
             return false;
         }
-        if (line.await(deadline, batch, warning)) {
+        if (line.await(deadline, batch, warning, policy)) {
             return true;
         }
         if (room.isClosedToCaller()) {
             throw counted(new PoolClosedException(describe("closed" + during(deadline))));
         }
-        if (Thread.currentThread().isInterrupted()) {
-            throw refuse("refused a task whose thread was interrupted" + during(deadline), new InterruptedException());
-        }
         return false;
+    }
+
+    private boolean mayWait(Deadline deadline) {
+        return deadline.limit() != 0 && callerMayWait.getAsBoolean();
+    }
+
+    private void refuseIfInterrupted(Deadline wait) {
+        if (Thread.currentThread().isInterrupted() && mayWait(wait)) {
+            throw refuse("refused a task whose thread was interrupted" + during(wait), new InterruptedException());
+        }
+    }
+
+    private RejectedExecutionException refuseAsFull(Deadline wait, WaitPolicy policy) {
+        refuseIfInterrupted(wait);
+        if (wait.hasPassed()) {
+            return counted(new PoolFullException(describe("is still full after " + Deadline.describe(wait.elapsed()))));
+        }
+        String reason = mayWait(wait) ? policy.reasonToStop() : null;
+        return counted(new PoolFullException(
+                reason != null
+                        ? describe("is full") + ". " + reason
+                        : describe(
+                                "is full, and thread '" + Thread.currentThread().getName() + "' must not block")));
     }
 
     private static String during(Deadline wait) {

@@ -4,6 +4,8 @@ import io.workerpool.internal.support.PaddedLong;
 import io.workerpool.internal.support.Sizes;
 import io.workerpool.internal.support.Tally;
 import io.workerpool.internal.waiting.Runner;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 
 /** The exact bound on unfinished tasks, and the gate that closes a pool. */
 public final class Room {
@@ -32,6 +34,9 @@ public final class Room {
 
     /** Volatile: pairs with setPromised(), and is read after the tally so that no newer room is taken past it. */
     private volatile int promised;
+
+    /** Volatile: pairs with Lifecycle.tryTerminate(), which reads it after the state that closes the pool. */
+    private final AtomicInteger reservations = new AtomicInteger();
 
     // Volatile: both pair with resize(). The bound stands alone too, so that taking room follows no reference.
     private volatile Sizes sizes;
@@ -84,6 +89,32 @@ public final class Room {
         return takeWithin(Long.MAX_VALUE);
     }
 
+    /** Takes room whatever the bound and the gate say. A reservation must be keeping the pool from terminating. */
+    void takeReserved() {
+        long state;
+        do {
+            state = taken.get();
+        } while (!taken.compareAndSet(state, state + 1));
+    }
+
+    /** The caller must hold room, which it frees afterwards. */
+    public void addReservation() {
+        reservations.incrementAndGet();
+    }
+
+    public void removeReservation() {
+        reservations.decrementAndGet();
+    }
+
+    /**
+     * Tells whether, at one moment, there was no reservation and {@code test} held. Room passes to a reservation and
+     * back to room, so the test alone could fall between the two.
+     */
+    public boolean isUnreservedAnd(BooleanSupplier test) {
+        long before = everTaken();
+        return test.getAsBoolean() && reservations.get() == 0 && everTaken() == before;
+    }
+
     private boolean takeWithin(long limit) {
         while (true) {
             long state = taken.get();
@@ -121,7 +152,7 @@ public final class Room {
         return taken.get() >= CLOSED_TO_ALL;
     }
 
-    boolean isClosedToCaller() {
+    public boolean isClosedToCaller() {
         return isClosedToCaller(taken.get());
     }
 

@@ -10,6 +10,7 @@ import io.workerpool.internal.waiting.Obstacle;
 import io.workerpool.internal.waiting.Places;
 import io.workerpool.internal.waiting.Wait;
 import io.workerpool.internal.waiting.Watch;
+import io.workerpool.spi.WaitPolicy;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -35,6 +36,8 @@ public final class WaitingLine {
      */
 
     private static final long DOZE_NANOS = 1_000_000;
+
+    private static final long POLICY_CHECK_NANOS = 10_000_000;
 
     /** Spinning for less room than this would take a processor from the workers for every few tasks. */
     private static final int WORTH_SPINNING_FOR = 64;
@@ -95,15 +98,16 @@ public final class WaitingLine {
     }
 
     /**
-     * Waits for room and takes it. Returns false when the deadline passes, the pool closes, the thread is interrupted
-     * or its batch is settled.
+     * Waits for room and takes it. Returns false when the deadline passes, the pool closes, the thread is interrupted,
+     * its batch is settled or its policy ends the wait.
      */
-    boolean await(Deadline deadline, Batch earlier, LongWaitWarning warning) {
+    boolean await(Deadline deadline, Batch earlier, LongWaitWarning warning, WaitPolicy policy) {
         if (first == null && spinForRoom() && room.tryTake()) {
             return true;
         }
         Waiter waiter = new Waiter(deadline.limit() == Deadline.UNLIMITED, earlier);
         LongWaitWarning.Timer warningTimer = warning.timer(deadline);
+        long untilPolicyCheck = policy == WaitPolicy.NONE ? Deadline.UNLIMITED : POLICY_CHECK_NANOS;
         try (Watch watch = Watch.begin(waiter)) {
             join(waiter);
             while (true) {
@@ -111,15 +115,16 @@ public final class WaitingLine {
                 if (!doze && tryTake(waiter)) {
                     return true;
                 }
-                // These two may park on a lock and use up a wake-up, so they come before the reasons to be woken.
+                // These three may park on a lock and use up a wake-up, so they come before the reasons to be woken.
                 long untilCheck = Math.min(watch.check(), warningTimer.check());
-                if (deadline.hasPassed()
+                if (policy.reasonToStop() != null
+                        || deadline.hasPassed()
                         || waiter.thread.isInterrupted()
                         || room.isClosedToCaller()
                         || earlier.isSettled()) {
                     return false;
                 }
-                park(waiter, doze, Math.min(untilCheck, deadline.remaining()));
+                park(waiter, doze, Math.min(Math.min(untilCheck, untilPolicyCheck), deadline.remaining()));
             }
         } finally {
             leave(waiter);

@@ -187,6 +187,23 @@ public abstract class TaskFuture<T extends @Nullable Object> extends Stage<T> im
         RUNNER.setRelease(this, null);
     }
 
+    /** Called from inside an attempt, to learn early what {@link #runAndEnd} will report. Null if that is not sure. */
+    public final @Nullable Throwable finalFailure(Throwable thrown, RunClock clock) {
+        while (state == EXPIRING) {
+            pause();
+        }
+        // Volatile: pairs with the end of expireRunning(), which publishes the overrun.
+        if (state != RUNNING) {
+            return null;
+        }
+        Overrun late = overrun;
+        if (late != null ? late.retry : terms != null && terms.wantsRetry(thrown)) {
+            return null;
+        }
+        clock.stopWatching();
+        return late != null ? late.timeout : thrown;
+    }
+
     private @Nullable Throwable attempt(RunClock clock) {
         try {
             if (terms != null) {

@@ -46,6 +46,11 @@ public final class Desk {
         }
     }
 
+    /** Called by the running task. One that is not tracked has no retry and no timeout. */
+    public @Nullable Throwable finalFailure(Throwable thrown) {
+        return noted instanceof TaskFuture<?> running ? running.finalFailure(thrown, clock) : thrown;
+    }
+
     void run(Object entry) {
         TaskFuture<?> started = outcomes.trackerOf(entry);
         if (started != null && !started.start(runner)) {
