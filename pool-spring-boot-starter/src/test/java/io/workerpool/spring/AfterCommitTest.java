@@ -19,7 +19,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -212,20 +211,44 @@ class AfterCommitTest {
     }
 
     @Test
-    void aRefusalGoesToTheFutureOrTheHandlerAndIsNeverThrown() {
+    void aRefusalComesBeforeTheCommitAndRollsItBack() throws Exception {
+        List<CompletableFuture<Object>> futures = new ArrayList<>();
         try (var gate = new Gate()) {
             IntStream.range(0, 3).forEach(unused -> pool.addTask(gate::pass));
-            Supplier<CompletableFuture<Object>> calls = () -> {
-                receipts.run(runs::incrementAndGet);
-                return call(runs::incrementAndGet);
-            };
-            CompletableFuture<Object> atCommit = transaction.execute(status -> calls.get());
 
-            assertThatThrownBy(atCommit::get).hasCauseInstanceOf(PoolFullException.class);
-            assertThatThrownBy(calls.get()::get).hasCauseInstanceOf(PoolFullException.class);
-            assertThat(context.getBean(Witness.class).failures)
-                    .hasSize(2)
-                    .hasOnlyElementsOfType(PoolFullException.class);
+            assertThatThrownBy(() -> transaction.executeWithoutResult(status -> {
+                        database.update("insert into orders values (2)");
+                        futures.add(call(runs::incrementAndGet));
+                    }))
+                    .isInstanceOf(PoolFullException.class);
+        }
+
+        assertThat(futures.get(0)).isCancelled();
+        assertThat(database.queryForList("select id from orders where id = 2")).isEmpty();
+        assertThat(settledRuns()).isZero();
+    }
+
+    @Test
+    void committedCallsAllEnterThoughThereIsRoomForOne() throws Exception {
+        try (var gate = new Gate()) {
+            IntStream.range(0, 2).forEach(unused -> pool.addTask(gate::pass));
+
+            transaction.executeWithoutResult(
+                    status -> IntStream.range(0, 20).forEach(unused -> receipts.run(runs::incrementAndGet)));
+        }
+
+        assertThat(settledRuns()).isEqualTo(20);
+    }
+
+    @Test
+    void withNoTransactionARefusalGoesToTheFutureOrTheHandler() {
+        try (var gate = new Gate()) {
+            IntStream.range(0, 3).forEach(unused -> pool.addTask(gate::pass));
+
+            receipts.run(runs::incrementAndGet);
+
+            assertThatThrownBy(call(runs::incrementAndGet)::get).hasCauseInstanceOf(PoolFullException.class);
+            assertThat(context.getBean(Witness.class).failures).singleElement().isInstanceOf(PoolFullException.class);
         }
     }
 

@@ -227,8 +227,10 @@ class DurableTransactionsTest {
             // With table locks, the inner transaction would wait for the outer one.
             if (!database.equals("locks")) {
                 newTransactions();
-                afterAnInnerTransactionOf(elsewhere);
-                afterAnInnerTransactionOf(global);
+                aroundAnInnerTransactionOf(elsewhere);
+                aroundAnInnerTransactionOf(global);
+                aroundAnInnerTransactionOf(
+                        new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
             }
         }
     }
@@ -336,18 +338,36 @@ class DurableTransactionsTest {
                 });
     }
 
-    @Test
-    void aManagerThatIsNoBeanTakesCallsExceptFromAnAfterCommitCallback() throws Exception {
-        try (var unused = start("mvcc", "plain", "auto-commit=true")) {
-            var unknown = new DataSourceTransactionManager(context.getBean(DataSource.class));
-            assertThatIllegalStateException()
-                    .isThrownBy(() -> commit(unknown, PROPAGATION_REQUIRED, () -> {
-                        mail.send("inside");
-                        afterCommit(() -> mail.send("callback"));
-                    }))
-                    .withMessageContaining("transaction manager a bean");
-            assertSent("inside");
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "jpa"})
+    void aManagerThatIsNoBeanTakesCallsWhereAutoCommitIsOn(String kind) throws Exception {
+        try (var unused = start("postgresql", kind, "auto-commit=true")) {
+            manager = noBean(kind);
+            commitsAndRollbacks();
+            commit(manager, PROPAGATION_REQUIRED, () -> {
+                afterCommit(() -> mail.send("callback"));
+                afterCompletion(() -> mail.send("listener"));
+            });
+            rollBack(PROPAGATION_REQUIRED, () -> afterCompletion(() -> mail.send("rollback listener")));
+            assertSent("callback", "listener", "rollback listener");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "jpa"})
+    void aManagerThatIsNoBeanIsRefusedWhereAutoCommitIsOff(String kind) throws Exception {
+        try (var unused = start("mvcc", kind, "auto-commit=false")) {
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> commit(noBean(kind), PROPAGATION_REQUIRED, () -> mail.send("unsure")))
+                    .withMessageContaining("transaction manager a bean");
+            assertSent();
+        }
+    }
+
+    private PlatformTransactionManager noBean(String kind) {
+        return kind.equals("jpa")
+                ? new JpaTransactionManager(context.getBean(EntityManagerFactory.class))
+                : new DataSourceTransactionManager(context.getBean(DataSource.class));
     }
 
     @Test
@@ -469,12 +489,32 @@ class DurableTransactionsTest {
         assertSent("inner", "resumed");
     }
 
-    private void afterAnInnerTransactionOf(PlatformTransactionManager other) {
+    private void aroundAnInnerTransactionOf(PlatformTransactionManager other) {
+        Runnable inner = () -> commit(other, PROPAGATION_REQUIRED, () -> {
+            mail.send("inside");
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void beforeCompletion() {
+                    mail.send("before completion");
+                }
+            });
+            afterCommit(() -> mail.send("callback"));
+            afterCompletion(() -> mail.send("listener"));
+        });
         rollBack(PROPAGATION_REQUIRED, () -> {
             mail.send("outer");
-            commit(other, PROPAGATION_REQUIRED, () -> afterCommit(() -> mail.send("callback")));
+            inner.run();
         });
-        assertSent("callback");
+        assertSent();
+
+        commit(manager, PROPAGATION_REQUIRED, () -> {
+            inner.run();
+            new TransactionTemplate(other).executeWithoutResult(status -> {
+                mail.send("undone");
+                status.setRollbackOnly();
+            });
+        });
+        assertSent("inside", "before completion", "callback", "listener");
     }
 
     private ConfigurableApplicationContext start(String database, String kind, String setting)

@@ -171,9 +171,7 @@ class HintsTest {
         "java.lang.Thread, ofVirtual",
         "java.lang.Thread, isVirtual",
         "java.lang.Thread$Builder, factory",
-        "java.lang.Thread$Builder, inheritInheritableThreadLocals",
-        "org.springframework.jdbc.datasource.ConnectionHolder, isTransactionActive",
-        "org.springframework.orm.jpa.EntityManagerHolder, isTransactionActive"
+        "java.lang.Thread$Builder, inheritInheritableThreadLocals"
     })
     void methodsThatAreCalledByNameAreKept(String type, String method) {
         assertThat(methodsOf(type)).contains(method);

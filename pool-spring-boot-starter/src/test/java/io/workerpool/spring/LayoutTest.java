@@ -7,6 +7,7 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,7 +62,7 @@ class LayoutTest {
                 .whereLayer("reactor")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("transaction")
-                .mayNotBeAccessedByAnyLayer()
+                .mayOnlyBeAccessedByLayers("durable")
                 .whereLayer("contract")
                 .mayNotAccessAnyLayer()
                 .whereLayer("support")
@@ -84,6 +85,10 @@ class LayoutTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "io.workerpool",
+                        "io.workerpool.spi",
+                        "jakarta.annotation.security",
+                        "jakarta.persistence",
+                        "org.hibernate..",
                         API + "..",
                         "java..",
                         "javax.sql..",
@@ -104,20 +109,25 @@ class LayoutTest {
         "io.micrometer.core, metrics",
         "io.micrometer.context, context",
         "io.micrometer.tracing, context",
-        "org.springframework.security, context",
-        "org.springframework.transaction, transaction",
+        "org.springframework.security.core, context",
+        "org.springframework.security.access, advice",
+        "org.springframework.transaction, transaction durable",
+        "org.springframework.orm, transaction",
+        "org.hibernate, transaction",
         "org.springframework.cloud, refresh",
         "com.github.kagkarlsson, durable",
-        "org.springframework.jdbc, durable",
+        "org.springframework.jdbc, transaction durable",
         "com.fasterxml.jackson, durable",
         "tools.jackson, durable",
         "org.springframework.boot.actuate, endpoint",
         "reactor, reactor"
     })
-    void eachOptionalLibraryIsKnownToOnePackage(String library, String concern) {
+    void eachOptionalLibraryIsKnownOnlyToItsOwnPackages(String library, String concerns) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(API + "." + concern)
+                .resideOutsideOfPackages(Stream.of(concerns.split(" "))
+                        .map(concern -> API + "." + concern)
+                        .toArray(String[]::new))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(library + "..")

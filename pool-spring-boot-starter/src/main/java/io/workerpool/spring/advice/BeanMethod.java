@@ -1,7 +1,5 @@
 package io.workerpool.spring.advice;
 
-import static java.util.Objects.requireNonNull;
-
 import io.workerpool.Pool;
 import io.workerpool.Retry;
 import io.workerpool.Submitter;
@@ -13,19 +11,14 @@ import io.workerpool.spring.settings.ConfiguredPools;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.TargetSource;
 import org.springframework.aop.framework.Advised;
-import org.springframework.aop.framework.AdvisedSupport;
-import org.springframework.aop.framework.ReflectiveMethodInvocation;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
-/** A durable method. A stored call has no invocation to go on with, so this begins one just after the hand-over. */
+/** A durable method. It finds its bean by name, since a stored call outlives every instance of it. */
 final class BeanMethod implements DurableMethod {
 
     private final String storedName;
@@ -37,7 +30,6 @@ final class BeanMethod implements DurableMethod {
     private final ListableBeanFactory beans;
     private final CallTracer tracer;
     private final MethodFailures failures;
-    private final Map<Class<?>, List<Object>> workersAdvice = new ConcurrentHashMap<>();
 
     BeanMethod(
             String storedName, String bean, PooledMethod pooled, Route route, ConfigurableListableBeanFactory beans) {
@@ -100,19 +92,20 @@ final class BeanMethod implements DurableMethod {
 
     private @Nullable Object invoke(@Nullable Object[] arguments) throws Exception {
         Advised proxy = withHandover(beans.getBean(bean));
-        TargetSource source = proxy.getTargetSource();
-        Object target = requireNonNull(source.getTarget());
-        try {
-            Class<?> type = target.getClass();
-            List<Object> advice = workersAdvice.computeIfAbsent(type, first -> adviceAfterHandover(proxy, type));
-            // A target that is itself a JDK proxy has only the interface's method.
-            Method declared = AopUtils.selectInvocableMethod(method, type);
-            // Spring calls this class internal, but nothing else can run part of a chain with its dynamic pointcuts.
-            return Handover.proceed(
-                    new ReflectiveMethodInvocation(proxy, target, declared, arguments, type, advice) {});
-        } finally {
-            source.releaseTarget(target);
+        return Handover.proceed(Replay.upToHandover(proxy, methodOf(proxy), arguments));
+    }
+
+    /** A JDK proxy has only the interface's method, whose parameters may be generic. */
+    private Method methodOf(Advised proxy) {
+        if (method.getDeclaringClass().isInstance(proxy)) {
+            return method;
         }
+        return Stream.of(proxy.getProxiedInterfaces())
+                .flatMap(type -> Stream.of(type.getMethods()))
+                .filter(declared -> AopUtils.getMostSpecificMethod(declared, method.getDeclaringClass())
+                        .equals(method))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("The proxy of bean '" + bean + "' lacks " + method));
     }
 
     private Advised withHandover(@Nullable Object instance) throws Exception {
@@ -122,14 +115,5 @@ final class BeanMethod implements DurableMethod {
         return Stream.of(proxy.getAdvisors()).anyMatch(PooledAdvisor.class::isInstance)
                 ? proxy
                 : withHandover(proxy.getTargetSource().getTarget());
-    }
-
-    private List<Object> adviceAfterHandover(Advised proxy, Class<?> type) {
-        AdvisedSupport rest = new AdvisedSupport();
-        Stream.of(proxy.getAdvisors())
-                .dropWhile(advisor -> !(advisor instanceof PooledAdvisor))
-                .skip(1)
-                .forEach(rest::addAdvisor);
-        return rest.getInterceptorsAndDynamicInterceptionAdvice(method, type);
     }
 }

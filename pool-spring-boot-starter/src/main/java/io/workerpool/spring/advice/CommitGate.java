@@ -2,6 +2,7 @@ package io.workerpool.spring.advice;
 
 import static java.util.Objects.requireNonNull;
 
+import io.workerpool.Pool;
 import io.workerpool.spring.contract.CallerContext;
 import io.workerpool.spring.contract.Transactions;
 import java.util.concurrent.Executor;
@@ -12,25 +13,28 @@ import org.jspecify.annotations.Nullable;
 final class CommitGate {
 
     private final @Nullable Transactions transactions;
+    private final Pool pool;
     private final CallerContext context;
 
-    CommitGate(@Nullable Transactions transactions, CallerContext context) {
+    CommitGate(@Nullable Transactions transactions, Pool pool, CallerContext context) {
+        this.pool = pool;
         this.transactions = transactions;
         this.context = context;
     }
 
+    /** Throws if the caller may be in a transaction that cannot be followed. */
     boolean isOpen() {
-        return transactions == null || !transactions.isActive();
+        return transactions == null || !transactions.isOpen();
     }
 
-    /** Submits now or at the commit, with the context of now. A refusal goes to {@code onFailure} either way. */
+    /** Submits now or at the commit, with the context of now. A failure to submit goes to {@code onFailure}. */
     void pass(Runnable submission, Runnable onRollback, Consumer<Throwable> onFailure) {
         if (isOpen()) {
             submit(submission, onFailure);
             return;
         }
         Executor asCaller = context.keepForSubmissions();
-        requireNonNull(transactions).whenEnded(outcome -> {
+        requireNonNull(transactions).whenEnded(pool, outcome -> {
             switch (outcome) {
                 case COMMITTED -> submit(() -> asCaller.execute(submission), onFailure);
                 case ROLLED_BACK -> onRollback.run();

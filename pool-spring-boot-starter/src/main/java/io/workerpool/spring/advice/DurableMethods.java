@@ -91,7 +91,9 @@ final class DurableMethods {
         DurableStore store = store(pooled);
         DurableMethod method = describe(name, owner);
         return call -> {
-            store.store(method, call.getArguments());
+            if (!Replay.takeBack(call)) {
+                store.store(method, call.getArguments());
+            }
             return null;
         };
     }

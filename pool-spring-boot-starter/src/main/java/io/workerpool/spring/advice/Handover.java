@@ -4,7 +4,6 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.Advised;
-import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.util.ReflectionUtils;
 
 /** How the calls of one method become tasks. */
@@ -23,8 +22,8 @@ interface Handover {
                 return invocation.proceed();
             }
             // An invocation remembers how far it got, so a second attempt on it would skip advice such as the
-            // transaction. Aspects find it in a thread local, which so far is set on the caller only.
-            return ExposeInvocationInterceptor.INSTANCE.invoke(invocation.invocableClone());
+            // transaction.
+            return invocation.invocableClone().proceed();
         } catch (Throwable failure) {
             ReflectionUtils.rethrowException(failure);
             throw new AssertionError("unreachable", failure);

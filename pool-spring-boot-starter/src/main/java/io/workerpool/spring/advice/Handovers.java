@@ -1,6 +1,7 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Pool;
+import io.workerpool.spi.PoolHooks;
 import io.workerpool.spring.PooledFailureHandler;
 import io.workerpool.spring.contract.CallTracer;
 import io.workerpool.spring.contract.CallerContext;
@@ -29,10 +30,10 @@ final class Handovers {
         boolean afterCommit = pooled.annotation().afterCommit();
         if (pooled.method().getReturnType() == void.class) {
             VoidHandover handover = voidHandover(pooled, route);
-            return afterCommit ? handover.afterCommit(gate()) : handover;
+            return afterCommit ? handover.afterCommit(gate(route)) : handover;
         }
         FutureHandover handover = new FutureHandover(route, tracer());
-        return afterCommit ? handover.afterCommit(gate()) : handover;
+        return afterCommit ? handover.afterCommit(gate(route)) : handover;
     }
 
     private VoidHandover voidHandover(PooledMethod pooled, Route route) {
@@ -41,11 +42,17 @@ final class Handovers {
         boolean mayTimeOut = route.setsTimeout() || ConfiguredPools.hasTimeout(pool);
         MethodFailures failures =
                 new MethodFailures(pooled, pool.name(), beans.getBeanProvider(PooledFailureHandler.class));
-        return new VoidHandover(route, failures, context(), tracer(), mayTimeOut && configured.propagatesContext(pool));
+        return new VoidHandover(
+                route,
+                PoolHooks.of(pool).orElse(null),
+                failures,
+                context(),
+                tracer(),
+                mayTimeOut && configured.propagatesContext(pool));
     }
 
-    private CommitGate gate() {
-        return new CommitGate(beans.getBeanProvider(Transactions.class).getIfAvailable(), context());
+    private CommitGate gate(Route route) {
+        return new CommitGate(beans.getBeanProvider(Transactions.class).getIfAvailable(), route.pool(), context());
     }
 
     private CallTracer tracer() {

@@ -9,15 +9,10 @@ final class PooledAdvisor extends StaticMethodMatcherPointcutAdvisor {
 
     private static final long serialVersionUID = 1;
 
-    /**
-     * After Spring Security's advisors, so that a denial reaches the caller. Before those of the lowest precedence,
-     * such as transactions, caches and plain aspects, so that they run on the worker.
-     */
-    private static final int ORDER = 1000;
-
     PooledAdvisor(PooledInterceptor interceptor) {
         super(interceptor);
-        setOrder(ORDER);
+        // The AdviceArranger gives it its place. From here it seldom has to move.
+        setOrder(HIGHEST_PRECEDENCE);
         setClassFilter(type -> Candidates.include(ClassUtils.getUserClass(type)));
     }
 

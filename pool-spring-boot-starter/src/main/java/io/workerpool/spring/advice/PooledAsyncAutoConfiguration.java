@@ -46,8 +46,8 @@ public final class PooledAsyncAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static AdviceSorter workerPoolAdviceSorter() {
-        return new AdviceSorter();
+    static AdviceArranger workerPoolAdviceArranger() {
+        return new AdviceArranger();
     }
 
     @Bean

@@ -2,24 +2,26 @@ package io.workerpool.spring.advice;
 
 import io.workerpool.ReportingTask;
 import io.workerpool.Task;
-import io.workerpool.spring.contract.CallerContext;
+import io.workerpool.spi.PoolHooks;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
-/** A call of a {@code void} method. The pool reports a failure after the task's context is gone, so this keeps it. */
+/**
+ * A call of a {@code void} method. It reports its last failure itself, inside the pool's decorators. The pool reports
+ * the rest, such as a queue timeout, after the task's context is gone, so for those this keeps the context.
+ */
 final class VoidCall extends Call<Void> implements ReportingTask {
 
-    private final MethodFailures failures;
-    private final CallerContext context;
+    private final VoidHandover method;
 
     // The pool orders the submission, the attempts and the report, so these need no lock.
     private @Nullable Task reportInContext;
     private @Nullable Throwable lastFailure;
+    private boolean reported;
 
-    VoidCall(MethodInvocation call, Route route, MethodFailures failures, CallerContext context) {
-        super(call, route);
-        this.failures = failures;
-        this.context = context;
+    VoidCall(MethodInvocation call, VoidHandover method) {
+        super(call, method.route());
+        this.method = method;
     }
 
     @Override
@@ -30,11 +32,21 @@ final class VoidCall extends Call<Void> implements ReportingTask {
     @Override
     @Nullable
     Void proceed() throws Exception {
+        reported = false;
         try {
             Handover.proceed(invocation);
             return null;
         } catch (Throwable failure) {
-            keepContext();
+            PoolHooks hooks = method.hooks();
+            lastFailure = hooks == null ? null : hooks.finalFailure(failure);
+            if (lastFailure == null) {
+                keepContext();
+            } else {
+                // The method may have left the flag set, which would make a handler's or an appender's I/O fail.
+                Thread.interrupted();
+                reported = true;
+                reportLastFailure();
+            }
             throw failure;
         }
     }
@@ -42,7 +54,7 @@ final class VoidCall extends Call<Void> implements ReportingTask {
     /** Makes the report use the present thread's context. */
     void keepContext() {
         try {
-            reportInContext = context.bind(this::reportLastFailure);
+            reportInContext = method.context().bind(this::reportLastFailure);
         } catch (RuntimeException brokenAccessor) {
             // The report matters more than its context.
             reportInContext = null;
@@ -51,6 +63,9 @@ final class VoidCall extends Call<Void> implements ReportingTask {
 
     @Override
     public void report(Throwable failure) {
+        if (reported) {
+            return;
+        }
         lastFailure = failure;
         try {
             if (reportInContext != null) {
@@ -69,7 +84,7 @@ final class VoidCall extends Call<Void> implements ReportingTask {
         Throwable failure = lastFailure;
         lastFailure = null;
         if (failure != null) {
-            failures.reportFailed(failure, invocation.getArguments());
+            method.failures().reportFailed(failure, invocation.getArguments());
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Submitter;
+import io.workerpool.spi.PoolHooks;
 import io.workerpool.spring.contract.CallTracer;
 import io.workerpool.spring.contract.CallerContext;
 import org.aopalliance.intercept.MethodInvocation;
@@ -9,11 +10,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * For a method that returns nothing.
  *
+ * @param hooks null for a pool of another implementation
  * @param keepsContext whether to take the context for a report at the call. A timeout needs that, since the method
  *     may never run or never throw. Other calls are spared the cost
  */
 record VoidHandover(
-        Route route, MethodFailures failures, CallerContext context, CallTracer tracer, boolean keepsContext)
+        Route route,
+        @Nullable PoolHooks hooks,
+        MethodFailures failures,
+        CallerContext context,
+        CallTracer tracer,
+        boolean keepsContext)
         implements Handover {
 
     @Override
@@ -40,7 +47,7 @@ record VoidHandover(
     }
 
     private VoidCall taskFor(MethodInvocation call) {
-        VoidCall task = new VoidCall(call, route, failures, context);
+        VoidCall task = new VoidCall(call, this);
         if (keepsContext) {
             task.keepContext();
         }

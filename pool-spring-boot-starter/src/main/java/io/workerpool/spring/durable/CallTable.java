@@ -33,16 +33,24 @@ final class CallTable {
         this.database = database;
     }
 
-    int insert(Connection connection, String name, byte[] payload) throws SQLException {
-        return database.update(
+    /** Returns the call's id. */
+    String insert(Connection connection, String name, byte[] payload) throws SQLException {
+        Instant now = Instant.now();
+        String id = newId(now);
+        database.update(
                 connection,
                 "insert into pool_calls (task_instance, task_name, task_data, execution_time, picked, version)"
                         + " values (?, ?, ?, ?, ?, 1)",
-                newId(Instant.now()),
+                id,
                 name,
                 payload,
-                Instant.now().truncatedTo(ChronoUnit.MICROS),
+                now.truncatedTo(ChronoUnit.MICROS),
                 false);
+        return id;
+    }
+
+    int delete(Connection connection, String id) throws SQLException {
+        return database.update(connection, DELETE, id);
     }
 
     /** Whoever has claimed one of them since has no more to do, so the version does not matter. */

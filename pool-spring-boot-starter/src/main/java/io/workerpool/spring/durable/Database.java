@@ -24,18 +24,23 @@ final class Database {
     final DataSource dataSource;
     final Dialect dialect;
 
+    /** Whether connections come from the source with auto-commit on. */
+    final boolean autoCommits;
+
     private final JdbcTemplate jdbc;
 
     Database(DataSource dataSource) {
         this.dataSource = dataSource;
         this.jdbc = new JdbcTemplate(dataSource);
         this.dialect = commit(Dialect::new);
+        this.autoCommits = commit(Connection::getAutoCommit);
     }
 
-    private Database(DataSource dataSource, Dialect dialect) {
+    private Database(DataSource dataSource, Database same) {
         this.dataSource = dataSource;
         this.jdbc = new JdbcTemplate(dataSource);
-        this.dialect = dialect;
+        this.dialect = same.dialect;
+        this.autoCommits = same.autoCommits;
     }
 
     /**
@@ -43,7 +48,7 @@ final class Database {
      * timeouts, and a pool may discard the connection that says so.
      */
     Database withPatience(Duration patience) {
-        return dialect.isPostgres() ? new Database(new ImpatientDataSource(dataSource, patience), dialect) : this;
+        return dialect.isPostgres() ? new Database(new ImpatientDataSource(dataSource, patience), this) : this;
     }
 
     <T> T inCallersTransaction(ConnectionCallback<T> work) {
@@ -53,18 +58,38 @@ final class Database {
     /** Works on a connection of its own, and commits, whether or not the data source would. */
     <T> T commit(ConnectionCallback<T> work) {
         try (Connection connection = dataSource.getConnection()) {
-            try {
-                T result = requireNonNull(work.doInConnection(connection));
-                commitIfOpen(connection);
-                return result;
-            } catch (SQLException | RuntimeException failure) {
-                rollBack(connection, failure);
-                throw failure;
-            }
+            return commitOn(connection, work);
         } catch (SQLException failure) {
-            DataAccessException translated = jdbc.getExceptionTranslator().translate("Durable calls", null, failure);
-            throw translated != null ? translated : new UncategorizedSQLException("Durable calls", null, failure);
+            throw translate(failure);
         }
+    }
+
+    /** As {@link #commit}, on a connection that is in no transaction of the application's. */
+    <T> T commitOn(Connection connection, ConnectionCallback<T> work) {
+        try {
+            T result = requireNonNull(work.doInConnection(connection));
+            if (!connection.getAutoCommit()) {
+                connection.commit();
+            }
+            return result;
+        } catch (SQLException | RuntimeException failure) {
+            rollBack(connection, failure);
+            throw failure instanceof SQLException sql ? translate(sql) : (RuntimeException) failure;
+        }
+    }
+
+    /** Works on that connection, and leaves its transaction open. */
+    <T> T on(Connection connection, ConnectionCallback<T> work) {
+        try {
+            return requireNonNull(work.doInConnection(connection));
+        } catch (SQLException failure) {
+            throw translate(failure);
+        }
+    }
+
+    private DataAccessException translate(SQLException failure) {
+        DataAccessException translated = jdbc.getExceptionTranslator().translate("Durable calls", null, failure);
+        return translated != null ? translated : new UncategorizedSQLException("Durable calls", null, failure);
     }
 
     /** As {@link #commit}, with all of the work in one transaction. */
@@ -86,15 +111,6 @@ final class Database {
                 }
             }
         });
-    }
-
-    /** Returns false if the connection commits by itself. */
-    static boolean commitIfOpen(Connection connection) throws SQLException {
-        boolean open = !connection.getAutoCommit();
-        if (open) {
-            connection.commit();
-        }
-        return open;
     }
 
     private static void rollBack(Connection connection, Exception cause) {

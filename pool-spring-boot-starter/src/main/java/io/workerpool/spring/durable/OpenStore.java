@@ -31,10 +31,9 @@ final class OpenStore implements DisposableBean {
         Database impatient = database.withPatience(settings.patience());
         table = new CallTable(impatient);
         payloads = new Payloads(json, settings.maxPayloadBytes());
-        transactions.watchCommits();
-        writer = new CallWriter(database, table, transactions);
         census = new Census(impatient, counting);
         dispatcher = new Dispatcher(impatient, table, payloads, settings);
+        writer = new CallWriter(database, table, transactions, dispatcher::announce);
     }
 
     @Override

@@ -9,6 +9,7 @@ import javax.sql.DataSource;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.NamedBeanHolder;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -16,6 +17,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -27,6 +29,13 @@ public final class PoolDurableAutoConfiguration {
     @Bean(StoredCalls.BEAN)
     Store workerPoolStore(ObjectProvider<OpenStore> opened) {
         return new Store(opened::getObject);
+    }
+
+    /** Spring asks for such factories before it makes ordinary beans. */
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static DurableListenerFactory workerPoolDurableListenerFactory(ObjectProvider<OpenStore> opened) {
+        return new DurableListenerFactory(opened);
     }
 
     @Bean

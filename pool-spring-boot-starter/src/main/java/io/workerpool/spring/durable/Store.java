@@ -36,8 +36,7 @@ final class Store implements DurableStore, StoredCalls, SmartLifecycle {
     @Override
     public void store(DurableMethod method, @Nullable Object[] arguments) {
         OpenStore store = opened.obtain();
-        String name = method.storedName();
-        store.writer.write(name, store.payloads.write(method, arguments), () -> store.dispatcher.announce(name));
+        store.writer.write(method.storedName(), store.payloads.write(method, arguments));
     }
 
     @Override

@@ -1,19 +1,30 @@
 package io.workerpool.spring.transaction;
 
-import io.workerpool.spring.contract.Transactions;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Role;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Lets {@code afterCommit} and durable calls see Spring's thread-bound transactions. */
+/** Lets calls and waits for room take Spring's thread-bound transactions into account. */
 @AutoConfiguration
 @ConditionalOnClass(TransactionSynchronizationManager.class)
 public final class PoolTransactionAutoConfiguration {
 
+    private PoolTransactionAutoConfiguration() {}
+
     @Bean
-    Transactions workerPoolTransactions(ConfigurableListableBeanFactory beans) {
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ManagerPostProcessor workerPoolManagerPostProcessor(ConfigurableListableBeanFactory beans) {
+        return new ManagerPostProcessor(beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static SpringTransactions workerPoolTransactions(ListableBeanFactory beans) {
         return new SpringTransactions(beans);
     }
 }
