@@ -19,6 +19,8 @@
     <chosen-boot.version>${oldest-boot.version}</chosen-boot.version>
     <!-- Goes with spring-boot.version. It is optional, so users are not asked for it. -->
     <spring-cloud-context.version>5.1.0</spring-cloud-context.version>
+    <asm.version>9.11.1</asm.version>
+    <kotlin-compiler.version>2.4.21</kotlin-compiler.version>
   </properties>
 
   <dependencyManagement>
@@ -54,6 +56,22 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>context-propagation</artifactId>
+    </dependency>
+    <!-- All three are named, so that an older asm from deeper in an application's tree does not win. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -235,6 +253,56 @@
                   <fileMappers>
                     <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
                   </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <!-- For the one test that compiles Kotlin, in a child JVM, so that no other build waits for the compiler. -->
+          <execution>
+            <id>kotlin-compiler</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.basedir}/target/kotlin-compiler</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-compiler-embeddable</artifactId>
+                  <version>${kotlin-compiler.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-build-tools-api</artifactId>
+                  <version>${kotlin-compiler.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-stdlib</artifactId>
+                  <version>${kotlin-compiler.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-script-runtime</artifactId>
+                  <version>${kotlin-compiler.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-reflect</artifactId>
+                  <version>1.6.10</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlinx</groupId>
+                  <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+                  <version>1.8.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains</groupId>
+                  <artifactId>annotations</artifactId>
+                  <version>13.0</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -50,6 +50,12 @@ class LayoutTest {
                 .definedBy(API + ".refresh")
                 .layer("durable")
                 .definedBy(API + ".durable")
+                .layer("selfcall")
+                .definedBy(API + ".selfcall")
+                .whereLayer("selfcall")
+                .mayOnlyBeAccessedByLayers("advice")
+                .whereLayer("selfcall")
+                .mayNotAccessAnyLayer()
                 .whereLayer("durable")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("refresh")
@@ -94,6 +100,8 @@ class LayoutTest {
                         "org.aopalliance..",
                         "org.springframework..",
                         "org.apache.commons.logging..",
+                        "org.objectweb.asm..",
+                        "io.opentelemetry..",
                         "reactor..",
                         "io.micrometer..")
                 .check(STARTER);
@@ -104,6 +112,8 @@ class LayoutTest {
         "io.micrometer.core, metrics",
         "io.micrometer.context, context",
         "io.micrometer.tracing, context",
+        "io.opentelemetry, context",
+        "org.objectweb.asm, selfcall",
         "org.springframework.security, context",
         "org.springframework.transaction, transaction",
         "org.springframework.cloud, refresh",

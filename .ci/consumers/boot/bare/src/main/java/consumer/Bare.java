@@ -22,9 +22,10 @@ import org.springframework.stereotype.Service;
 @SpringBootApplication
 public class Bare {
 
-    /** Ours, Micrometer's core and context propagation, and what Boot's actuator starter brings. */
+    /** Ours, ASM, Micrometer's core and context propagation, and what Boot's actuator starter brings. */
     private static final List<String> EXPECTED = List.of(
             "pool-(core|spring-boot-starter)",
+            "asm(-(tree|analysis))?",
             "spring-(aop|beans|context|core|expression|jcl)",
             "spring-boot(-(autoconfigure|actuator|actuator-autoconfigure|health|jarmode-tools))?",
             "spring-boot-micrometer-(metrics|observation)",

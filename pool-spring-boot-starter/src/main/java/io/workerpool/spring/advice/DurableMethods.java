@@ -3,12 +3,18 @@ package io.workerpool.spring.advice;
 import io.workerpool.spring.contract.DurableMethod;
 import io.workerpool.spring.contract.DurableStore;
 import java.lang.reflect.Method;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.util.ReflectionUtils;
 
 /** Knows each durable name's bean and method, and introduces them to the store. */
 final class DurableMethods {
@@ -34,6 +40,7 @@ final class DurableMethods {
     private final ConfigurableListableBeanFactory beans;
     private final Map<String, Owner> owners = new ConcurrentHashMap<>();
     private final Map<String, DurableMethod> served = new ConcurrentHashMap<>();
+    private final Set<Object> mocks = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
     /** Volatile: pairs with the owners; either serve() finds a new one, or add() finds this set. */
     private volatile boolean serving;
@@ -71,6 +78,11 @@ final class DurableMethods {
         }
     }
 
+    /** Notes a mock that Spring will proxy. Its calls go straight to it, since it must not be given stored ones. */
+    void addMock(Object mock) {
+        mocks.add(mock);
+    }
+
     /** Called once every pool exists. */
     void serve() {
         serving = true;
@@ -83,6 +95,25 @@ final class DurableMethods {
     }
 
     Handover handoverOf(PooledMethod pooled) {
+        if (mocks.isEmpty()) {
+            return storingHandover(pooled);
+        }
+        // Decided for each call, since a mock can have the same class as a real bean.
+        return call -> mocks.contains(call.getThis())
+                ? callMock(call)
+                : storingHandover(pooled).submit(call);
+    }
+
+    private static @Nullable Object callMock(MethodInvocation call) {
+        try {
+            return call.proceed();
+        } catch (Throwable stubbed) {
+            ReflectionUtils.rethrowRuntimeException(stubbed);
+            return null;
+        }
+    }
+
+    private Handover storingHandover(PooledMethod pooled) {
         String name = nameOf(pooled);
         Owner owner = owners.get(name);
         if (owner == null) {

@@ -13,7 +13,10 @@ import org.springframework.beans.factory.support.RegisteredBean;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 
-/** Tells Spring AOT what a bean's annotated methods need of reflection. Spring itself sees to the proxy. */
+/**
+ * Tells Spring AOT what a bean's annotated methods need of reflection. Spring itself sees to the proxy. A self-call
+ * stops the build here, while there are class files to search.
+ */
 final class PooledHints implements BeanRegistrationAotProcessor {
 
     @Override
@@ -22,6 +25,7 @@ final class PooledHints implements BeanRegistrationAotProcessor {
         if (methods.isEmpty()) {
             return null;
         }
+        SelfCallCheck.of(methods).checkAheadOfTime();
         return (generation, code) ->
                 methods.forEach(pooled -> register(generation.getRuntimeHints().reflection(), pooled, bean));
     }

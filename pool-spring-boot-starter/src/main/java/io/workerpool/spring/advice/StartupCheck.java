@@ -4,22 +4,33 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.autoproxy.AbstractAdvisorAutoProxyCreator;
+import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanFactory;
+import org.springframework.core.NativeDetector;
+import org.springframework.util.ClassUtils;
 
 /**
  * Stops the start on a mistaken use of the annotation. A bean is checked by its real class as it is made, and a lazy
- * one also by its declared type, without being made.
+ * one also by its declared type, without being made. A mock in place of a bean is not checked, and its durable
+ * methods are not served.
  */
 final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingSingleton {
 
     private final Map<Class<?>, List<PooledMethod>> checked = new ConcurrentHashMap<>();
+    private final Map<Class<?>, SelfCallCheck> selfCalls = new ConcurrentHashMap<>();
+    private final Set<Class<?>> searchedByTheBuild = ConcurrentHashMap.newKeySet();
+
+    /** The beans with pooled methods that Spring has made. */
+    private final Set<String> made = ConcurrentHashMap.newKeySet();
+
     private @Nullable ConfigurableListableBeanFactory beanFactory;
 
     // Null until every pool exists. Attributes are checked from then on.
@@ -29,15 +40,18 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
         this.beanFactory = beanFactory;
         refuseBeansAlreadyMade(beanFactory);
+        if (AotDetector.useGeneratedArtifacts()) {
+            for (String bean : beanFactory.getBeanDefinitionNames()) {
+                Class<?> declared =
+                        beanFactory.getBeanDefinition(bean).getResolvableType().toClass();
+                searchedByTheBuild.add(ClassUtils.getUserClass(declared));
+            }
+        }
         // Added ahead of the proxy creator, to see also the beans that are made too early for it.
         beanFactory.addBeanPostProcessor(new BeanPostProcessor() {
             @Override
             public Object postProcessBeforeInitialization(Object bean, String beanName) {
-                List<PooledMethod> methods = check(bean.getClass());
-                if (!methods.isEmpty() && !canProxy(beanFactory)) {
-                    throw madeTooEarly(methods.get(0), beanName);
-                }
-                noteDurable(beanFactory, beanName, methods);
+                checkInstance(beanFactory, beanName, bean);
                 return bean;
             }
         });
@@ -48,14 +62,60 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
         ConfigurableListableBeanFactory beans = requireNonNull(beanFactory);
         for (String bean : beans.getBeanNamesForType(Object.class, true, false)) {
             Class<?> type = beans.getType(bean, false);
-            if (type != null) {
-                noteDurable(beans, bean, check(type));
+            if (type != null && !made.contains(bean) && !Mocks.isUnproxiedSingleton(beans, bean)) {
+                List<PooledMethod> methods = check(type);
+                checkSelfCalls(methods);
+                noteDurable(beans, bean, methods);
             }
         }
         RouteResolver ready = beans.getBean(RouteResolver.BEAN, RouteResolver.class);
         resolver = ready;
         checked.values().forEach(methods -> methods.forEach(ready::routeOf));
+        selfCalls.values().forEach(calls -> calls.checkWithPools(ready));
         DurableMethods.in(beans).serve();
+    }
+
+    private void checkInstance(ConfigurableListableBeanFactory beans, String name, Object bean) {
+        if (!hasPooledMethods(bean.getClass())) {
+            return;
+        }
+        if (beans.containsBeanDefinition(name)) {
+            made.add(name);
+        }
+        if (Mocks.isMockFromFactory(beans, name, bean)) {
+            DurableMethods.in(beans).addMock(bean);
+            return;
+        }
+        List<PooledMethod> methods = check(bean.getClass());
+        if (!methods.isEmpty() && !canProxy(beans)) {
+            throw madeTooEarly(methods.get(0), name);
+        }
+        checkSelfCalls(methods);
+        noteDurable(beans, name, methods);
+    }
+
+    private boolean hasPooledMethods(Class<?> type) {
+        List<PooledMethod> methods = checked.get(type);
+        return !(methods != null ? methods : PooledMethod.allOf(type)).isEmpty();
+    }
+
+    private void checkSelfCalls(List<PooledMethod> methods) {
+        // A native image has no class files.
+        if (methods.isEmpty() || NativeDetector.inNativeImage()) {
+            return;
+        }
+        Class<?> beanClass = methods.get(0).beanClass();
+        if (searchedByTheBuild.contains(beanClass) || selfCalls.containsKey(beanClass)) {
+            return;
+        }
+        SelfCallCheck calls = SelfCallCheck.of(methods);
+        RouteResolver ready = resolver;
+        if (ready == null) {
+            calls.checkWithoutPools();
+        } else {
+            calls.checkWithPools(ready);
+        }
+        selfCalls.put(beanClass, calls);
     }
 
     private static void noteDurable(ConfigurableListableBeanFactory beans, String bean, List<PooledMethod> methods) {
