@@ -11,6 +11,22 @@ import org.springframework.context.annotation.Import;
 @Import(App.StarterOnly.class)
 public class AotProgram {
 
+    /** Its self-call is allowed, which the build finds out. */
+    public static class Mail {
+        @PooledAsync("own")
+        public void sendAll() {
+            send();
+        }
+
+        @PooledAsync("own")
+        public void send() {}
+    }
+
+    @Bean
+    Mail mail() {
+        return new Mail();
+    }
+
     @Bean
     Pool own() {
         return Pool.builder("own").capacity(1).build();

@@ -47,11 +47,16 @@ class AotTest {
 
         assertThat(java(
                         "-Dspring.aot.enabled=true",
+                        "-Xlog:class+load:file=loaded",
                         program,
                         "--pool.instances.late.capacity=1",
                         "--pool.defaults.shutdown-timeout=10ms"))
                 .contains("Ended: true", "own is closed", "late is closed", "borrowed is open")
                 .doesNotContain("early is");
+        assertThat(Files.readAllLines(folder.resolve("loaded")))
+                .as("the search for self-calls is not repeated at run time")
+                .anyMatch(line -> line.contains("AotProgram$Mail"))
+                .noneMatch(line -> line.contains("org.objectweb.asm"));
     }
 
     private String classPath() {

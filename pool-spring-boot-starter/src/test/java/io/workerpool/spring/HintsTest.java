@@ -1,6 +1,7 @@
 package io.workerpool.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.proxies;
 import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.reflection;
@@ -16,6 +17,7 @@ import io.workerpool.spring.contract.StoredCalls;
 import io.workerpool.spring.contract.WaitTimes;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -79,7 +81,12 @@ class HintsTest {
     private static RuntimeHints hints;
 
     @BeforeAll
-    static void processAheadOfTime(@TempDir Path folder) {
+    static void collectHints(@TempDir Path folder) {
+        hints = processAheadOfTime(folder, Orders.class, SmtpMailer.class);
+    }
+
+    private static RuntimeHints processAheadOfTime(Path folder, Class<?>... beans) {
+        var written = new AtomicReference<RuntimeHints>();
         var settings = AbstractAotProcessor.Settings.builder()
                 .sourceOutput(folder.resolve("sources"))
                 .resourceOutput(folder.resolve("resources"))
@@ -91,19 +98,24 @@ class HintsTest {
             @Override
             protected GenericApplicationContext prepareApplicationContext(Class<?> application) {
                 var context = new AnnotationConfigApplicationContext();
-                context.register(
-                        PoolAutoConfiguration.class,
-                        PooledAsyncAutoConfiguration.class,
-                        Orders.class,
-                        SmtpMailer.class);
+                context.register(PoolAutoConfiguration.class, PooledAsyncAutoConfiguration.class);
+                context.register(beans);
                 return context;
             }
 
             @Override
             protected void writeHints(RuntimeHints collected) {
-                hints = collected;
+                written.set(collected);
             }
         }.process();
+        return written.get();
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {SelfCallers.Lambda.class, SelfCallers.OtherPool.class, SelfCallers.WithLookup.class})
+    void aSelfCallStopsTheBuild(Class<?> bean, @TempDir Path folder) {
+        assertThatThrownBy(() -> processAheadOfTime(folder, bean))
+                .hasStackTraceContaining("is called by its own bean at " + bean.getName() + ".call(SelfCallers.java:");
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package io.workerpool.spring.advice;
 
+import java.lang.reflect.Method;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.FactoryBean;
@@ -11,6 +12,7 @@ import org.springframework.util.ClassUtils;
 final class Mocks {
 
     private static final String MOCKITO = "org.mockito.Mockito";
+    private static final boolean HAS_MOCKITO = ClassUtils.isPresent(MOCKITO, Mocks.class.getClassLoader());
 
     private Mocks() {}
 
@@ -24,15 +26,24 @@ final class Mocks {
         return singleton != null && !(singleton instanceof FactoryBean) && !AopUtils.isAopProxy(singleton);
     }
 
-    /** Returns whether a {@code @Bean} method or a supplier returned a Mockito mock that is not a spy. */
-    static boolean isMockFromFactory(ConfigurableListableBeanFactory beans, String name, Object bean) {
+    /** Returns whether Mockito is present and the bean comes from a {@code @Bean} method, a supplier or a factory. */
+    static boolean canBeMock(ConfigurableListableBeanFactory beans, String name) {
+        return HAS_MOCKITO
+                && beans.containsBeanDefinition(name)
+                && beans.getBeanDefinition(name) instanceof AbstractBeanDefinition definition
+                && (definition.getFactoryMethodName() != null
+                        || definition.getInstanceSupplier() != null
+                        || beans.isFactoryBean(name));
+    }
+
+    /** Returns whether Spring was given a Mockito mock for this bean. A spy runs the real code, and is no mock here. */
+    static boolean isMock(ConfigurableListableBeanFactory beans, String name, Object bean) {
         // Asking Mockito starts its agent, so it is not asked about a bean that Spring has constructed.
-        ClassLoader loader = bean.getClass().getClassLoader();
-        if (!isFromFactory(beans, name) || !ClassUtils.isPresent(MOCKITO, loader)) {
+        if (!canBeMock(beans, name)) {
             return false;
         }
         try {
-            var mockingDetails = ClassUtils.forName(MOCKITO, loader).getMethod("mockingDetails", Object.class);
+            Method mockingDetails = Class.forName(MOCKITO).getMethod("mockingDetails", Object.class);
             Object details = mockingDetails.invoke(null, bean);
             Class<?> type = mockingDetails.getReturnType();
             return (boolean) type.getMethod("isMock").invoke(details)
@@ -41,11 +52,5 @@ final class Mocks {
             // A Mockito that cannot start has made no mock.
             return false;
         }
-    }
-
-    private static boolean isFromFactory(ConfigurableListableBeanFactory beans, String name) {
-        return beans.containsBeanDefinition(name)
-                && beans.getBeanDefinition(name) instanceof AbstractBeanDefinition definition
-                && (definition.getFactoryMethodName() != null || definition.getInstanceSupplier() != null);
     }
 }

@@ -9,7 +9,6 @@ import io.workerpool.spring.selfcall.SelfCalls;
 import io.workerpool.spring.settings.Names;
 import io.workerpool.spring.support.PoolSetupException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Objects;
@@ -31,8 +30,8 @@ final class SelfCallCheck {
     /** Reads the class files of a class with these pooled methods, of which there is at least one. */
     static SelfCallCheck of(List<PooledMethod> methods) {
         Class<?> beanClass = methods.get(0).beanClass();
-        // An abstract type is only a bean's declared type, and the real class may override the calling method.
-        if (Modifier.isAbstract(beanClass.getModifiers()) || Proxy.isProxyClass(beanClass) || beanClass.isHidden()) {
+        // An interface is only a bean's declared type, and a JDK proxy has no code of its own.
+        if (beanClass.isInterface() || Proxy.isProxyClass(beanClass)) {
             return new SelfCallCheck(methods, List.of());
         }
         SelfCalls result = search(beanClass, methods);
@@ -40,7 +39,7 @@ final class SelfCallCheck {
             LogFactory.getLog(SelfCallCheck.class)
                     .warn("Could not check all of " + beanClass.getName() + " for calls to its own @PooledAsync"
                             + " methods, which would bypass their pool. Not read: " + String.join(", ", result.unread())
-                            + ". If these were compiled for a new Java version, upgrade the org.ow2.asm libraries.");
+                            + ". If a class was compiled for a new Java version, upgrade the org.ow2.asm libraries.");
         }
         return new SelfCallCheck(methods, result.found());
     }
@@ -73,8 +72,10 @@ final class SelfCallCheck {
             remedy += " A pooled method may call another directly only if that one names the same pool and sets no"
                     + " other attribute, and not from a lambda or an object that another thread may run.";
         }
+        String places = refused.stream().map(this::describe).distinct().collect(joining(" "));
         throw new PoolSetupException(
-                refused.stream().map(this::describe).distinct().collect(joining(" ")), remedy);
+                places + " Such a call bypasses Spring's proxy, so it would run at once on the calling thread.",
+                remedy);
     }
 
     private boolean losesNothing(SelfCall call, BiPredicate<PooledMethod, PooledMethod> samePool) {
@@ -88,8 +89,7 @@ final class SelfCallCheck {
 
     private String describe(SelfCall call) {
         return pooled(call.callee()).describe() + " is called by its own bean at " + call.location()
-                + (call.entryPoint() == null ? "" : ", reached from " + call.entryPoint())
-                + ". That call bypasses Spring's proxy, so it would not be pooled.";
+                + (call.entryPoint() == null ? "" : ", reached from " + call.entryPoint()) + ".";
     }
 
     private PooledMethod pooled(Method method) {

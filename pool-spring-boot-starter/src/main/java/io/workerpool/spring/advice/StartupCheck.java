@@ -51,7 +51,18 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
         beanFactory.addBeanPostProcessor(new BeanPostProcessor() {
             @Override
             public Object postProcessBeforeInitialization(Object bean, String beanName) {
-                checkInstance(beanFactory, beanName, bean);
+                if (hasPooledMethods(bean.getClass()) && !noteIfMock(beanFactory, beanName, bean)) {
+                    checkInstance(beanFactory, beanName, bean);
+                }
+                return bean;
+            }
+
+            // The product of a FactoryBean passes only this method.
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String beanName) {
+                if (!made.contains(beanName) && hasPooledMethods(bean.getClass())) {
+                    noteIfMock(beanFactory, beanName, bean);
+                }
                 return bean;
             }
         });
@@ -63,9 +74,7 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
         for (String bean : beans.getBeanNamesForType(Object.class, true, false)) {
             Class<?> type = beans.getType(bean, false);
             if (type != null && !made.contains(bean) && !Mocks.isUnproxiedSingleton(beans, bean)) {
-                List<PooledMethod> methods = check(type);
-                checkSelfCalls(methods);
-                noteDurable(beans, bean, methods);
+                checkDeclaredType(beans, bean, type);
             }
         }
         RouteResolver ready = beans.getBean(RouteResolver.BEAN, RouteResolver.class);
@@ -75,19 +84,35 @@ final class StartupCheck implements BeanFactoryPostProcessor, SmartInitializingS
         DurableMethods.in(beans).serve();
     }
 
-    private void checkInstance(ConfigurableListableBeanFactory beans, String name, Object bean) {
-        if (!hasPooledMethods(bean.getClass())) {
-            return;
+    private void checkDeclaredType(ConfigurableListableBeanFactory beans, String name, Class<?> type) {
+        List<PooledMethod> methods = check(type);
+        if (methods.stream().anyMatch(PooledMethod::isDurable)
+                && Mocks.canBeMock(beans, name)
+                && beans.isSingleton(name)) {
+            // Only the instance shows whether it is a mock, and that must be known before any call is claimed.
+            beans.getBean(name);
         }
+        if (!made.contains(name)) {
+            checkSelfCalls(methods);
+            noteDurable(beans, name, methods);
+        }
+    }
+
+    private boolean noteIfMock(ConfigurableListableBeanFactory beans, String name, Object bean) {
+        boolean isMock = Mocks.isMock(beans, name, bean);
+        if (isMock) {
+            made.add(name);
+            DurableMethods.in(beans).addMock(bean);
+        }
+        return isMock;
+    }
+
+    private void checkInstance(ConfigurableListableBeanFactory beans, String name, Object bean) {
         if (beans.containsBeanDefinition(name)) {
             made.add(name);
         }
-        if (Mocks.isMockFromFactory(beans, name, bean)) {
-            DurableMethods.in(beans).addMock(bean);
-            return;
-        }
         List<PooledMethod> methods = check(bean.getClass());
-        if (!methods.isEmpty() && !canProxy(beans)) {
+        if (!canProxy(beans)) {
             throw madeTooEarly(methods.get(0), name);
         }
         checkSelfCalls(methods);

@@ -32,6 +32,7 @@ final class BeanClass {
 
     private final Class<?> type;
     private final String name;
+    private final String rootPackage;
     private final Function<Class<?>, List<Method>> pooledMethods;
     private final ClassFiles files;
     private final Map<MethodCode, Method> pooled = new HashMap<>();
@@ -40,7 +41,9 @@ final class BeanClass {
         this.type = type;
         this.pooledMethods = pooledMethods;
         this.files = files;
-        this.name = nearestWithClassFile(type, files);
+        // A lambda has no class file, but its interface may have default methods.
+        this.name = Type.getInternalName(ClassUtils.isLambdaClass(type) ? type.getInterfaces()[0] : type);
+        this.rootPackage = rootPackageOf(name);
         for (Method method : pooledMethods.apply(type)) {
             MethodCode code = resolve(method);
             if (code != null) {
@@ -51,6 +54,14 @@ final class BeanClass {
 
     String name() {
         return name;
+    }
+
+    /** Returns whether a method is in the bean's root package, or in one of its supertypes or their nested classes. */
+    boolean isApplicationCode(MethodCode method) {
+        String owner = method.owner.name;
+        return rootPackageOf(owner).equals(rootPackage)
+                || files.hierarchyOf(name).stream()
+                        .anyMatch(parent -> owner.equals(parent.name) || owner.startsWith(parent.name + "$"));
     }
 
     /** Returns the pooled method with this code, or null if it is not pooled. */
@@ -91,8 +102,7 @@ final class BeanClass {
         if (!method.equals(files.resolve(name, method.node.name + method.node.desc))) {
             return false;
         }
-        // A subclass proxy cannot pass a final method on to the bean, so its "this" is the proxy. An interface proxy
-        // can.
+        // In a final method, "this" is the subclass proxy. Only an interface proxy passes such a call on to the bean.
         return !method.is(Opcodes.ACC_FINAL) || isCallback(method) || implementsInterface(method);
     }
 
@@ -140,13 +150,10 @@ final class BeanClass {
         return method.getName() + Type.getMethodDescriptor(method);
     }
 
-    /** A class that was generated at run time has no file, but its superclass can still be searched. */
-    private static String nearestWithClassFile(Class<?> type, ClassFiles files) {
-        String name = Type.getInternalName(type);
-        if (ClassFiles.isJdk(name) || !files.hierarchyOf(name).isEmpty()) {
-            return name;
-        }
-        files.noteUnread(name, "no class file");
-        return nearestWithClassFile(type.getSuperclass(), files);
+    /** Returns the first two parts of the type's package, such as {@code com/acme}. */
+    private static String rootPackageOf(String type) {
+        int first = type.indexOf('/');
+        int second = type.indexOf('/', first + 1);
+        return type.substring(0, second >= 0 ? second : Math.max(first, 0));
     }
 }

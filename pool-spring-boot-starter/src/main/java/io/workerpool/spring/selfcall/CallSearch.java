@@ -36,10 +36,16 @@ final class CallSearch {
      *
      * A lambda or an object that captures the bean is usually called by code that cannot be followed, such as an
      * executor. So all its methods are taken to run. Inner classes need no rule of their own: this$0 is a final field.
+     *
+     * A library's method is entered only when it is given the bean itself. Following a lambda into Reactor would visit
+     * every operator, and find nothing that the lambda's own body does not show.
      */
 
     /** The slot of an object that holds all that it has captured, whatever the field. */
     private static final String CAPTURED = "captured";
+
+    /** Far more than a large class needs. It bounds the time that unusual code can add to the start. */
+    private static final int MAX_ANALYSES = 50_000;
 
     private final BeanClass beanClass;
     private final ClassFiles files;
@@ -60,7 +66,11 @@ final class CallSearch {
             Origin origin = new Origin(method.name(), beanClass.pooled(method), false);
             enter(method, List.of(References.to(bean)), origin, null);
         }
-        while (!pending.isEmpty()) {
+        for (int analyses = 0; !pending.isEmpty(); analyses++) {
+            if (analyses == MAX_ANALYSES) {
+                files.noteUnread(beanClass.name(), "too much code to follow");
+                break;
+            }
             Invocation next = pending.iterator().next();
             pending.remove(next);
             next.analyze();
@@ -205,6 +215,7 @@ final class CallSearch {
             for (MethodCode declared : files.methodsOf(holder.desc)) {
                 if (!declared.is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC)
                         && !declared.isConstructor()
+                        && beanClass.isApplicationCode(declared)
                         && declared.equals(files.resolve(holder.desc, declared.node.name + declared.node.desc))) {
                     enter(declared, List.of(References.to(holder)), origin.defer(), null);
                 }
@@ -213,7 +224,7 @@ final class CallSearch {
 
         /** Follows a call that is made at an instruction of this method, and returns what it may return. */
         private References follow(MethodInsnNode call, List<References> arguments, Origin from, AbstractInsnNode at) {
-            if (!anyLeadsToBean(arguments)) {
+            if (arguments.stream().noneMatch(this::leadsToBean)) {
                 return References.NONE;
             }
             String signature = call.name + call.desc;
@@ -228,10 +239,10 @@ final class CallSearch {
                 return reported ? References.NONE : resultOf(named, arguments, from, at);
             }
             if (receivers.isEmpty()) {
-                // The receiver's class is unknown, so only a final method is certain, as a Kotlin companion's are.
-                return named == null || named.canBeOverridden()
-                        ? References.NONE
-                        : resultOf(named, arguments, from, at);
+                // The receiver's class is unknown, as an injected helper's is. Its declared type stands in for it.
+                return named != null && (!named.canBeOverridden() || beanClass.isApplicationCode(named))
+                        ? resultOf(named, arguments, from, at)
+                        : References.NONE;
             }
             References returned = References.NONE;
             for (AbstractInsnNode receiver : receivers) {
@@ -277,9 +288,10 @@ final class CallSearch {
 
         private References resultOf(
                 @Nullable MethodCode target, List<References> arguments, Origin from, AbstractInsnNode at) {
-            return target == null
-                    ? References.NONE
-                    : enter(target, arguments, from, siteOf(at)).result.read(this);
+            if (target == null || !(includesBean(arguments) || beanClass.isApplicationCode(target))) {
+                return References.NONE;
+            }
+            return enter(target, arguments, from, siteOf(at)).result.read(this);
         }
 
         private boolean reportSuperCall(
@@ -311,13 +323,8 @@ final class CallSearch {
             return new Site(shownAs != null ? shownAs.method : method.name(), method.sourceOf(instruction));
         }
 
-        private boolean anyLeadsToBean(List<References> values) {
-            for (References value : values) {
-                if (leadsToBean(value)) {
-                    return true;
-                }
-            }
-            return false;
+        private boolean includesBean(List<References> values) {
+            return values.stream().anyMatch(value -> value.objects().contains(bean));
         }
 
         private boolean leadsToBean(References value) {

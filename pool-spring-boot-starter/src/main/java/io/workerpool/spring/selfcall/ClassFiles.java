@@ -162,6 +162,7 @@ final class ClassFiles {
         }
         try (InputStream file = loader.getResourceAsStream(type + ".class")) {
             if (file == null) {
+                noteUnread(type, "no class file");
                 return null;
             }
             byte[] bytes = file.readAllBytes();

@@ -15,7 +15,9 @@ public record SelfCalls(List<SelfCall> found, List<String> unread) {
     /** Searches a bean's class. The function gives the pooled methods of that class, or of one of its supertypes. */
     public static SelfCalls in(Class<?> beanClass, Function<Class<?>, List<Method>> pooledMethods) {
         ClassFiles files = new ClassFiles(beanClass.getClassLoader());
-        List<SelfCall> found = new CallSearch(new BeanClass(beanClass, pooledMethods, files), files).run();
+        BeanClass bean = new BeanClass(beanClass, pooledMethods, files);
+        // Nothing is certain about a bean with an unread supertype or class, which may override any method.
+        List<SelfCall> found = files.unread().isEmpty() ? new CallSearch(bean, files).run() : List.of();
         return new SelfCalls(found, files.unread());
     }
 }
