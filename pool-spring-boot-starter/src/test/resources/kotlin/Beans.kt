@@ -87,13 +87,20 @@ open class SamePool : Mail(), Supplier<CompletableFuture<Thread>> {
     override fun get() = listOf(1).map { send() }.first()
 }
 
-interface PooledDefault : Supplier<CompletableFuture<Thread>> {
+interface PooledDefault {
     @PooledAsync(attempts = 3)
-    override fun get(): CompletableFuture<Thread> = CompletableFuture.completedFuture(Thread.currentThread())
+    fun send(text: String): CompletableFuture<Thread> = CompletableFuture.completedFuture(Thread.currentThread())
 }
 
-open class InheritsDefault : PooledDefault
+open class CallsDefault : PooledDefault {
+    open fun call() = send("a") // CallsDefault
+}
 
-open class SuperFromOverride : PooledDefault {
-    override fun get() = super.get()
+open class InheritsDefault(private val self: ObjectProvider<PooledDefault>) :
+    PooledDefault, Supplier<CompletableFuture<Thread>> {
+    override fun get() = self.getObject().send("a")
+}
+
+open class SuperFromOverride(self: ObjectProvider<PooledDefault>) : InheritsDefault(self) {
+    override fun send(text: String) = super.send(text.trim())
 }

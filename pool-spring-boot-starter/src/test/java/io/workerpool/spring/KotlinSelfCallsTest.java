@@ -53,7 +53,8 @@ class KotlinSelfCallsTest {
                 "SuspendingLambda",
                 "Extension",
                 "WithCompanion",
-                "InterfaceDefault"
+                "InterfaceDefault",
+                "CallsDefault"
             })
     void aSelfCallIsNamedByItsLine(String bean) throws Exception {
         for (ClassLoader loader : COMPILED) {
@@ -107,7 +108,8 @@ class KotlinSelfCallsTest {
                 .redirectOutput(log.toFile())
                 .start();
         try {
-            assertThat(compiler.waitFor()).as(Files.readString(log)).isZero();
+            int status = compiler.waitFor();
+            assertThat(status).as(Files.readString(log)).isZero();
         } finally {
             compiler.destroyForcibly();
         }

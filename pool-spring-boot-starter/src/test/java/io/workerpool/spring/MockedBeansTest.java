@@ -22,6 +22,8 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Scope;
+import org.springframework.context.annotation.ScopedProxyMode;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.test.annotation.DirtiesContext;
@@ -41,6 +43,9 @@ class MockedBeansTest {
             RAN.add(text + ", attempt " + DurableCall.current().attempt());
         }
     }
+
+    @Scope(scopeName = "prototype", proxyMode = ScopedProxyMode.TARGET_CLASS)
+    static class ScopedMail extends Mail {}
 
     static class Printer {
         @PooledAsync(durable = "print")
@@ -146,6 +151,21 @@ class MockedBeansTest {
     class MockitoBeanWithoutADatabase {
         @MockitoBean
         private Mail mail;
+
+        @Test
+        void starts(@Autowired ApplicationContext context) {
+            context.getBean(Mail.class).send("a");
+
+            verify(mail).send("a");
+        }
+    }
+
+    @Nested
+    @DirtiesContext
+    @SpringJUnitConfig({App.StarterOnly.class, App.Durable.class, ScopedMail.class})
+    class MockitoBeanForAScopedProxy {
+        @MockitoBean
+        private ScopedMail mail;
 
         @Test
         void starts(@Autowired ApplicationContext context) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.TimerTask;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Lookup;
@@ -86,8 +86,8 @@ final class SelfCallers {
 
     static class UnboundReference extends Mail {
         public void call() {
-            Consumer<Mail> action = mail -> mail.send("a"); // UnboundReference
-            action.accept(this);
+            BiConsumer<Mail, String> action = Mail::send;
+            action.accept(this, "a"); // UnboundReference
         }
     }
 
