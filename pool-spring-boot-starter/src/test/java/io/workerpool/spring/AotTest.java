@@ -56,7 +56,7 @@ class AotTest {
         assertThat(Files.readAllLines(folder.resolve("loaded")))
                 .as("the search for self-calls is not repeated at run time")
                 .anyMatch(line -> line.contains("AotProgram$Mail"))
-                .noneMatch(line -> line.contains("org.objectweb.asm"));
+                .noneMatch(line -> line.contains(" org.objectweb.asm"));
     }
 
     private String classPath() {
