@@ -51,6 +51,12 @@ class LayoutTest {
                 .definedBy(API + ".refresh")
                 .layer("durable")
                 .definedBy(API + ".durable")
+                .layer("selfcall")
+                .definedBy(API + ".selfcall")
+                .whereLayer("selfcall")
+                .mayOnlyBeAccessedByLayers("advice")
+                .whereLayer("selfcall")
+                .mayNotAccessAnyLayer()
                 .whereLayer("durable")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("refresh")
@@ -99,6 +105,8 @@ class LayoutTest {
                         "org.aopalliance..",
                         "org.springframework..",
                         "org.apache.commons.logging..",
+                        "org.objectweb.asm..",
+                        "io.opentelemetry..",
                         "reactor..",
                         "io.micrometer..")
                 .check(STARTER);
@@ -114,6 +122,8 @@ class LayoutTest {
         "org.springframework.transaction, transaction durable",
         "org.springframework.orm, transaction",
         "org.hibernate, transaction",
+        "io.opentelemetry, context",
+        "org.objectweb.asm, selfcall",
         "org.springframework.cloud, refresh",
         "com.github.kagkarlsson, durable",
         "org.springframework.jdbc, transaction durable",
