@@ -115,6 +115,7 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
         return MergedAnnotations.from(beanClass, SearchStrategy.TYPE_HIERARCHY).stream(PooledAsync.class)
                 .filter(found -> found.getSource() instanceof Class<?> type && covers(type, method, beanClass))
                 .findFirst()
+                .filter(found -> !SpringCallbacks.include(method, beanClass))
                 .map(MergedAnnotation::synthesize);
     }
 
