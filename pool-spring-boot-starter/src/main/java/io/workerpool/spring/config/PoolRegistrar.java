@@ -45,6 +45,7 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
 
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        TaskExecutorKeeper.finish(context);
         if (SpringProperties.getFlag(AbstractAotProcessor.AOT_PROCESSING)) {
             return;
         }
