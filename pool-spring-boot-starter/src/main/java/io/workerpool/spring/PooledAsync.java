@@ -36,9 +36,9 @@ public @interface PooledAsync {
     String value() default "";
 
     /**
-     * A SpEL expression over the arguments, such as {@code #order.id} or {@code #p0}. Calls with equal keys run one at
-     * a time and in order, across all methods of the pool. It is evaluated at the call, where a null key throws {@link
-     * IllegalArgumentException}.
+     * A SpEL expression over the arguments, such as {@code #order.id} or {@code #p0}, or a constant such as {@code
+     * 'report'}. Calls with equal keys run one at a time and in order, across all methods of the pool. It is evaluated
+     * at the call, where a null key throws {@link IllegalArgumentException}.
      *
      * @return the expression, or empty for no key
      */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,7 +24,8 @@ class AttributeMistakesTest {
             key=#order + #p1 | #p1 names no parameter    | [#order, #p0, #a0]
             key=order.id    | order names no parameter   | [#order, #p0, #a0]
             key=@ids.of(#p0) | @ids names no parameter   | [#order, #p0, #a0]
-            key=42          | which names no parameter   | [#order, #p0, #a0]
+            key=null        | which is always null       | [#order, #p0, #a0]
+            key=daily-report | daily names no parameter  | or 'daily-report' in single quotes
             key=#order = 1  | assigns a value            | [#order, #p0, #a0]
             key=#order.n++  | assigns a value            | [#order, #p0, #a0]
             key=--#order.n  | assigns a value            | [#order, #p0, #a0]
@@ -52,6 +54,16 @@ class AttributeMistakesTest {
     static class LimitWithoutKey {
         @PooledAsync(keyLimit = 2)
         void send(String order) {}
+    }
+
+    static class ArrayKey {
+        @PooledAsync(key = "#orders")
+        void send(String[] orders) {}
+    }
+
+    @Test
+    void aKeyThatIsDeclaredAsAnArrayStopsTheStart() {
+        assertThat(App.of(ArrayKey.class).failure()).contains("ArrayKey.send(String[])", "which is an array");
     }
 
     static Stream<Arguments> numbers() {

@@ -3,6 +3,7 @@ package io.workerpool.spring;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.awaitility.Awaitility.await;
 
 import io.workerpool.Pool;
 import io.workerpool.Task;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class KeysTest {
@@ -140,6 +143,40 @@ class KeysTest {
         assertHasKey("b", () -> orders.byPosition(0, new Order("b")));
         assertHasKey("c", () -> orders.byPlaceholder("c"));
         assertHasKey(new ArrayList<Object>(List.of("d", 7)), () -> orders.byTwo("d", List.of(1, -7)));
+    }
+
+    @EnableScheduling
+    static class Report {
+        private final Gate gate;
+
+        Report(Gate gate) {
+            this.gate = gate;
+        }
+
+        @Scheduled(fixedDelay = 5)
+        @PooledAsync(key = "'report'")
+        void write() throws InterruptedException {
+            gate.pass();
+        }
+    }
+
+    @Test
+    void aConstantKeyKeepsScheduledRunsFromOverlapping() throws Exception {
+        Gate gate = new Gate();
+        try (var own = App.of(Report.class)
+                        .withBean("gate", gate)
+                        .with("pool.defaults.capacity=3", "pool.defaults.queue-capacity=100000")
+                        .start();
+                gate) {
+            Pool reports = own.getBean(Pool.class);
+            gate.awaitReached();
+            await().until(() -> reports.stats().accepted() >= 4);
+
+            // A run that was free to start would have started before this task, and the third would leave it no worker.
+            reports.submitTask(() -> {}).get();
+            await().until(() -> reports.stats().busyWorkers() == 1);
+            assertThat(reports.stats().queueDepth()).isGreaterThanOrEqualTo(3);
+        }
     }
 
     @PooledAsync(key = "#account")

@@ -10,6 +10,7 @@ import org.springframework.expression.spel.ast.FunctionReference;
 import org.springframework.expression.spel.ast.Indexer;
 import org.springframework.expression.spel.ast.InlineMap;
 import org.springframework.expression.spel.ast.MethodReference;
+import org.springframework.expression.spel.ast.NullLiteral;
 import org.springframework.expression.spel.ast.OpDec;
 import org.springframework.expression.spel.ast.OpInc;
 import org.springframework.expression.spel.ast.Projection;
@@ -39,8 +40,15 @@ final class KeyParser {
         } catch (ParseException | IllegalStateException malformed) {
             throw mistake("which does not parse: " + malformed.getMessage());
         }
-        if (countParameters(expression.getAST(), false, false) == 0) {
-            throw mistake("which names no parameter");
+        SpelNode root = expression.getAST();
+        checkNames(root, false, false);
+        if (root instanceof NullLiteral) {
+            throw mistake("which is always null");
+        }
+        Integer position =
+                root instanceof VariableReference ? pooled.parameterPositions().get(nameOf(root)) : null;
+        if (position != null && pooled.method().getParameterTypes()[position].isArray()) {
+            throw mistake("which is an array, and so equals no other key");
         }
         return expression;
     }
@@ -50,35 +58,36 @@ final class KeyParser {
     }
 
     /**
-     * Counts the uses of parameters, and refuses any other name.
+     * Refuses any name that is not a parameter's.
      *
      * @param mayBeBare whether the node stands where a name needs no {@code #}
      * @param perElement whether it is inside a selection or a projection, where bare names are the element's
      */
-    private int countParameters(SpelNode node, boolean mayBeBare, boolean perElement) {
+    private void checkNames(SpelNode node, boolean mayBeBare, boolean perElement) {
         if (node instanceof VariableReference) {
             String name = nameOf(node);
             if (perElement && name.equals("this")) {
-                return 0;
+                return;
             }
             if (name.equals("root") || !parameters.contains(name)) {
                 throw namesNoParameter(node);
             }
-            return 1;
+            return;
         }
         boolean bare = node instanceof PropertyOrFieldReference || node instanceof MethodReference;
-        if ((bare && !mayBeBare && !perElement) || node instanceof BeanReference || node instanceof FunctionReference) {
+        if (bare && !mayBeBare && !perElement) {
+            throw node instanceof PropertyOrFieldReference ? bareWord(node) : namesNoParameter(node);
+        }
+        if (node instanceof BeanReference || node instanceof FunctionReference) {
             throw namesNoParameter(node);
         }
         if (node instanceof Assign || node instanceof OpInc || node instanceof OpDec) {
             throw mistake("which assigns a value");
         }
         boolean overElements = perElement || node instanceof Selection || node instanceof Projection;
-        int count = 0;
         for (int index = 0; index < node.getChildCount(); index++) {
-            count += countParameters(node.getChild(index), takesBareName(node, index), overElements);
+            checkNames(node.getChild(index), takesBareName(node, index), overElements);
         }
-        return count;
     }
 
     /** A bare name follows a dot, or is a map's key: {@code #map[name]} and <code>{name: #value}</code>. */
@@ -94,10 +103,22 @@ final class KeyParser {
         return mistake("in which " + node.toStringAST() + " names no parameter");
     }
 
+    private RuntimeException bareWord(SpelNode node) {
+        // SpEL reads daily-report as a subtraction, but its writer means all of it.
+        String word = text.matches("[\\w.-]+") ? text : node.toStringAST();
+        return mistake(
+                "in which " + node.toStringAST() + " names no parameter",
+                "Write #" + word + " for a parameter, or '" + word + "' in single quotes for a constant.");
+    }
+
     private RuntimeException mistake(String problem) {
+        return mistake(problem, "Write a SpEL expression over the parameters, or a constant such as 'report'.");
+    }
+
+    private RuntimeException mistake(String problem, String remedy) {
         return pooled.mistake(
                 "has the key \"" + text + "\", " + problem,
-                "Write a SpEL expression over the parameters "
+                remedy + " The parameters are "
                         + parameters.stream().map(name -> "#" + name).toList()
                         + ". Their own names are known only in code compiled with -parameters.");
     }
