@@ -2,14 +2,17 @@ package io.workerpool.spring.advice;
 
 import io.workerpool.Priority;
 import io.workerpool.spring.PooledAsync;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.aopalliance.aop.Advice;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.Pointcut;
@@ -55,6 +58,28 @@ final class MethodRules {
                 || AnnotatedElementUtils.hasAnnotation(pooled.beanClass(), Async.class)) {
             throw pooled.mistake("is also @Async", "Remove one of the two from the method or its type.");
         }
+        if (needsCallersTransaction(method)) {
+            throw pooled.mistake(
+                    "is @Transactional with the propagation MANDATORY, but a transaction never goes to the worker",
+                    "Give the method the propagation REQUIRED, so that it has a transaction of its own. To run it only"
+                            + " if the caller's commits, set afterCommit = true.");
+        }
+        ParameterRules.check(pooled);
+    }
+
+    /** As in Spring, the method's annotation wins over its class's, and Spring's own over Jakarta's. */
+    private static boolean needsCallersTransaction(Method method) {
+        return Stream.<AnnotatedElement>of(method, method.getDeclaringClass())
+                .map(element -> MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY))
+                .flatMap(annotations -> Stream.of(
+                        annotations
+                                .get("org.springframework.transaction.annotation.Transactional")
+                                .getValue("propagation"),
+                        annotations.get("jakarta.transaction.Transactional").getValue("value")))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .filter(propagation -> propagation.toString().equals("MANDATORY"))
+                .isPresent();
     }
 
     private static boolean isSuspending(Method method) {

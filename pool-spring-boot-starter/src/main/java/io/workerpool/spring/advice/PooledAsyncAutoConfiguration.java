@@ -56,6 +56,12 @@ public final class PooledAsyncAutoConfiguration {
         return new StartupCheck();
     }
 
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static DurableScopeCheck workerPoolDurableScopeCheck() {
+        return new DurableScopeCheck();
+    }
+
     /** Under {@code spring.aop.auto=false} nothing else may apply the advisor, and methods would run on the caller. */
     static final class ProxyCreatorRegistrar implements ImportBeanDefinitionRegistrar {
 
