@@ -33,6 +33,13 @@ class SettingsTest {
             capacity          | 0          | whole number of at least 1
             capacity          | lots       | whole number of at least 1
             capacity          | 2.5        | whole number of at least 1
+            capacity          | 020        | cannot be '020'
+            capacity          | 0x10       | cannot be '0x10'
+            capacity          | 0b11       | cannot be '0b11'
+            capacity          | 1:30       | cannot be '1:30'
+            capacity          | 1e3        | cannot be '1e3'
+            capacity          | &size 020  | in decimal digits with no leading zero
+            retry.attempts    | 010        | cannot be '010'
             capacity          | 9999999999 | at most 2147483647
             capacity          | ${absent}  | Could not resolve placeholder 'absent'
             queue_capacity    | -1         | whole number of at least 0
@@ -57,6 +64,32 @@ class SettingsTest {
     void aMistakeNamesItsKeyFileLineAndWhatIsAllowed(String key, String value, String allowed) throws IOException {
         assertThat(yaml(MAIL + "      " + key + ": " + value).failure())
                 .contains("'pool.instances.mail." + key + "'", "application.yml] - 4:", allowed);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"#10", "0x10", "020", "1 0", "10 # workers", "1,000", "1_000"})
+    void onlyAPlainDecimalNumberIsANumber(String text) throws IOException {
+        assertThat(file("application.properties", "pool.instances.mail.capacity=" + text)
+                        .failure())
+                .contains("cannot be '" + text + "'", "in decimal digits");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "size: 020\n" + MAIL + "      capacity: ${size}",
+                "size: &size 020\n" + MAIL + "      capacity: *size",
+                "\uFEFFpool.instances.mail.capacity: 020",
+                "other: 1\r\n---\r\npool: {instances: {mail: {queue-capacity: 5, capacity: 020}}}\r\n"
+            })
+    void yamlsOctalNumberIsRefusedWhereverItIsWritten(String text) throws IOException {
+        assertThat(yaml(text).failure()).contains("cannot be '020'");
+    }
+
+    @Test
+    void yamlsDecimalNumbersAreRead() throws IOException {
+        assertThat(poolsOf(yaml("size: 20 # 020\n" + MAIL + "      capacity: ${size}\n      queue-capacity: 1_000")))
+                .containsExactly("mail 20+1000");
     }
 
     @ParameterizedTest

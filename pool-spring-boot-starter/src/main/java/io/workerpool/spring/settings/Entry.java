@@ -43,13 +43,19 @@ record Entry(ConfigurationProperty property) {
     }
 
     String text() {
-        return property.getValue().toString().strip();
+        return YamlNumbers.asWritten(property.getValue(), property.getOrigin()).strip();
     }
 
     /** Returns the value with its placeholders filled in. */
     String resolvedText(Environment environment) {
+        String text = text();
+        if (!text.contains("${")) {
+            return text;
+        }
         try {
-            return environment.resolveRequiredPlaceholders(text()).strip();
+            return YamlNumbers.resolverOf(environment)
+                    .resolveRequiredPlaceholders(text)
+                    .strip();
         } catch (IllegalArgumentException unresolved) {
             throw new PoolSetupException(
                     "Setting " + describe() + " cannot be read: " + unresolved.getMessage() + ".",

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.support.DefaultConversionService;
 import org.springframework.core.env.Environment;
-import org.springframework.util.NumberUtils;
 
 /**
  * Parses what is set for one pool, or for the defaults. It is stricter than Boot's conversions, which read 2.5 as 2
@@ -131,18 +130,9 @@ final class SettingValues {
     }
 
     private int parseCount(Entry entry, int least, String alternative) {
-        String allowed =
-                "a whole number of at least " + least + " (and at most " + Integer.MAX_VALUE + ")" + alternative;
-        int count;
-        try {
-            count = NumberUtils.parseNumber(text(entry), Integer.class);
-        } catch (IllegalArgumentException notANumber) {
-            throw invalid(entry, allowed);
-        }
-        if (count < least) {
-            throw invalid(entry, allowed);
-        }
-        return count;
+        String allowed = "a whole number of at least " + least + " (and at most " + Integer.MAX_VALUE + ") "
+                + Numbers.SPELLING + alternative;
+        return Numbers.parse(text(entry)).filter(count -> count >= least).orElseThrow(() -> invalid(entry, allowed));
     }
 
     private Duration parseDuration(Entry entry, String alternative) {
