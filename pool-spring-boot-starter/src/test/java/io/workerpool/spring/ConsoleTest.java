@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real JVMs, with few optional libraries or none. */
 class ConsoleTest {
 
-    private static final String REQUIRED = "classes|test-classes|pool-core-.*|commons-logging-.*"
+    static final String REQUIRED = "classes|test-classes|pool-core-.*|commons-logging-.*"
             + "|(spring-(core|jcl|beans|aop|expression|context|boot|boot-autoconfigure)|micrometer-(commons|observation))-\\d.*";
 
     @TempDir

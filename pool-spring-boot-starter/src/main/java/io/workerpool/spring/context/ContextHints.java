@@ -9,9 +9,13 @@ final class ContextHints implements RuntimeHintsRegistrar {
 
     static final String MDC = "org.slf4j.MDC";
     static final String SECURITY = "org.springframework.security.core.context.SecurityContextHolder";
+    static final String OPEN_TELEMETRY = "io.opentelemetry.context.Context";
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-        hints.reflection().registerTypeIfPresent(loader, MDC).registerTypeIfPresent(loader, SECURITY);
+        hints.reflection()
+                .registerTypeIfPresent(loader, MDC)
+                .registerTypeIfPresent(loader, SECURITY)
+                .registerTypeIfPresent(loader, OPEN_TELEMETRY);
     }
 }

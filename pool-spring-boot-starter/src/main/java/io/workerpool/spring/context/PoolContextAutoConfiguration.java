@@ -42,6 +42,10 @@ public final class PoolContextAutoConfiguration {
         if (isPresent(ContextHints.SECURITY)) {
             accessors.add(SecurityAccessor.ofStaticHolder());
         }
+        // Before the observation, whose scope Micrometer's bridge to OpenTelemetry opens inside this one.
+        if (isPresent(ContextHints.OPEN_TELEMETRY)) {
+            accessors.add(new OpenTelemetryAccessor());
+        }
         accessors.add(new ObservationAccessor());
         return new ContextCarrier(accessors);
     }
