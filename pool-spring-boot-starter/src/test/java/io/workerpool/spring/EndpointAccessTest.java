@@ -214,6 +214,32 @@ class EndpointAccessTest {
         assertThat(context.getBean(Pool.class).isPaused()).isTrue();
     }
 
+    @ParameterizedTest
+    @CsvSource({"SERVLET, /admin", "REACTIVE, /admin", "REACTIVE, /"})
+    void onlyThePathChoosesThePoolWhereverTheEndpointIsMapped(WebApplicationType type, String base) {
+        try (var context = App.fullyConfigured()
+                .withWebServer(type)
+                .with(EXPOSED, WRITABLE, "pool.instances.a=", "pool.instances.b=")
+                .with(
+                        "management.server.port=0",
+                        "management.server.address=127.0.0.1",
+                        "management.server.base-path=/inner",
+                        "management.endpoints.web.base-path=" + base,
+                        "management.endpoints.web.path-mapping.pools=workers",
+                        "spring.main.allow-bean-definition-overriding=true")
+                .start()) {
+            Http http = Http.management(context, ("/inner" + base + "/workers").replace("//", "/"));
+
+            assertThat(http.post("/a?name=b", PAUSE).status()).isEqualTo(400);
+            assertThat(http.post("/a", "{\"name\": \"b\", \"paused\": true}").status())
+                    .isEqualTo(400);
+            assertThat(http.post("/a", PAUSE).status()).isEqualTo(200);
+            assertThat(context.getBean(Pools.class).all())
+                    .extracting(Pool::isPaused)
+                    .containsExactly(true, false);
+        }
+    }
+
     private static UserDetails user() {
         return User.withUsername(USER).password("{noop}pw").roles("OPS").build();
     }

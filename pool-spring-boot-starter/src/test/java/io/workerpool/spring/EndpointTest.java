@@ -230,6 +230,9 @@ class EndpointTest {
                 {"capacity": 8, "queueCapacity": -1}       | queueCapacity must be at least 0, but was -1
                 {"capacity": "lots"}                       | capacity must be a whole number
                 {"capacity": 2.5}                          | but was '2.5'
+                {"capacity": "#10"}                        | but was '#10'
+                {"capacity": "0x10"}                       | but was '0x10'
+                {"capacity": "020"}                        | in decimal digits with no leading zero
                 {"capacity": null}                         | but was 'null'
                 {"queueCapacity": 2147483648}              | at most 2147483647
                 {"capacity": 8, "paused": "maybe"}         | paused must be true or false
@@ -252,6 +255,54 @@ class EndpointTest {
         void aBodyThatIsNoFlatObjectIsRefused(String body) {
             assertThat(http.post("/fixed", body).status()).isEqualTo(400);
             assertFixedIsUnchanged();
+        }
+
+        @ParameterizedTest
+        @CsvSource(delimiter = '|', textBlock = """
+                /busy?name=fixed                              | {"paused": true}
+                /absent?name=fixed                            | {"paused": true}
+                /busy?name=busy&name=fixed                    | {"paused": true}
+                /busy                                         | {"paused": true, "name": "fixed"}
+                /busy?name=fixed&workerPoolRequestPath=/fixed | {"paused": true}
+                /busy | {"paused": true, "name": "fixed", "workerPoolRequestPath": "/fixed"}
+                /busy/failed/1?id=2                           | {}
+                /busy/failed/1                                | {"name": "fixed"}
+                /busy/other/1?part=failed                     | {}
+                """)
+        void noFieldReplacesAPartOfThePath(String path, String body) {
+            Answer answer = http.post(path, body);
+
+            assertThat(answer.status()).isEqualTo(400);
+            assertThat(answer.body()).contains("Only the path can choose");
+            assertFixedIsUnchanged();
+            assertThat(pools.get("busy").isPaused()).isFalse();
+        }
+
+        @ParameterizedTest
+        @CsvSource({
+            "GET, /busy?name=fixed",
+            "GET, /busy/failed?name=fixed",
+            "GET, /FIXED",
+            "DELETE, /busy/failed/1?name=fixed",
+            "DELETE, /busy/failed/1?id=2",
+            "DELETE, /Busy/failed/1"
+        })
+        void readsAndDeletesAlsoKeepToTheirPath(String method, String path) {
+            assertThat(http.send(method, path).status()).isEqualTo(400);
+        }
+
+        @ParameterizedTest
+        @CsvSource({"/FIXED, 400", "/fi-xed, 400", "/fixed/, 404"})
+        void aPoolHasOnlyOnePath(String path, int status) {
+            assertThat(http.post(path, "{\"paused\": true}").status()).isEqualTo(status);
+            assertFixedIsUnchanged();
+        }
+
+        @Test
+        void theBodyMayRepeatThePoolsName() {
+            Answer answer = http.post("/fixed", "{\"name\": \"fixed\", \"paused\": false}");
+
+            assertThat(answer.json("$.name")).isEqualTo("fixed");
         }
 
         @Test

@@ -87,6 +87,8 @@ class LayoutTest {
                         API + "..",
                         "java..",
                         "javax.sql..",
+                        "jakarta.servlet..",
+                        "io.opentelemetry.context..",
                         "com.github.kagkarlsson..",
                         "com.fasterxml.jackson..",
                         "tools.jackson..",
@@ -104,6 +106,9 @@ class LayoutTest {
         "io.micrometer.core, metrics",
         "io.micrometer.context, context",
         "io.micrometer.tracing, context",
+        "io.opentelemetry, context",
+        "org.springframework.web, endpoint",
+        "jakarta.servlet, endpoint",
         "org.springframework.security, context",
         "org.springframework.transaction, transaction",
         "org.springframework.cloud, refresh",
@@ -118,6 +123,9 @@ class LayoutTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(API + "." + concern)
+                // A WebFilter has to return a Mono.
+                .and()
+                .doNotHaveSimpleName("RequestPathFilter")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(library + "..")

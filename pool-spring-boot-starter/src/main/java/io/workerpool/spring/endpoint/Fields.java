@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.workerpool.spring.config.Change;
 import io.workerpool.spring.settings.Names;
+import io.workerpool.spring.settings.Numbers;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,10 +34,17 @@ final class Fields {
     private static final List<String> OF_SPRING_SECURITY = List.of("continue", "_csrf");
 
     private final Map<String, ?> sent;
+    private final @Nullable Object fromFilter;
 
     Fields(Map<String, ?> sent) {
         this.sent = new LinkedHashMap<>(sent);
+        this.fromFilter = this.sent.remove(RequestPath.FIELD);
         OF_SPRING_SECURITY.forEach(this.sent::remove);
+    }
+
+    /** Refuses the request if a field has replaced one of the selectors. */
+    void requireFromPath(String... selectors) {
+        RequestPath.require(List.of(selectors), fromFilter);
     }
 
     Change toChange() {
@@ -78,12 +86,12 @@ final class Fields {
 
     private static @Nullable Integer count(Map<String, String> texts, String field) {
         String text = texts.get(field);
-        try {
-            return text == null ? null : Integer.valueOf(text);
-        } catch (NumberFormatException notACount) {
-            throw Refusal.badRequest(
-                    field + " must be a whole number of at most " + Integer.MAX_VALUE + ", but was '" + text + "'");
+        if (text == null) {
+            return null;
         }
+        return Numbers.parse(text)
+                .orElseThrow(() -> Refusal.badRequest(field + " must be a whole number of at most " + Integer.MAX_VALUE
+                        + ", " + Numbers.SPELLING + ", but was '" + text + "'"));
     }
 
     private static @Nullable Boolean flag(Map<String, String> texts, String field) {

@@ -9,10 +9,14 @@ import io.workerpool.spring.settings.ConfiguredPools;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.EndpointId;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
 /** Adds the actuator endpoint {@code pools}, where the application exposes it. */
@@ -53,5 +57,16 @@ public final class PoolEndpointAutoConfiguration {
     @Bean
     FieldsAdvisor workerPoolFieldsAdvisor() {
         return new FieldsAdvisor();
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    static final class OnWebFlux {
+
+        @Bean
+        RequestPathFilter workerPoolRequestPathFilter(ObjectProvider<PathMappedEndpoints> endpoints) {
+            PathMappedEndpoints paths = endpoints.getIfAvailable();
+            return new RequestPathFilter(paths == null ? null : paths.getPath(EndpointId.of(PoolsEndpoint.ID)));
+        }
     }
 }

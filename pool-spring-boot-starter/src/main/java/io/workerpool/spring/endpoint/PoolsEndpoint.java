@@ -5,6 +5,8 @@ import io.workerpool.spring.Pools;
 import io.workerpool.spring.config.Change;
 import io.workerpool.spring.config.Steering;
 import io.workerpool.spring.contract.StoredCalls;
+import io.workerpool.spring.settings.Names;
+import io.workerpool.spring.support.Printable;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +78,15 @@ final class PoolsEndpoint {
     Map<String, Object> delete(String name, String id, String source) {
         requireWritable();
         return OperationResponseBody.of(failedCallsOf(name).delete(id, source));
+    }
+
+    /** Refuses the other spellings by which {@link Pools} finds a pool. */
+    void requireExactName(String name) {
+        for (Pool pool : pools.all()) {
+            if (Names.same(pool.name(), name) && !pool.name().equals(name)) {
+                throw Refusal.badRequest(Printable.of("Spell the pool's name as '" + pool.name() + "'"));
+            }
+        }
     }
 
     private FailedCalls failedCallsOf(String name) {

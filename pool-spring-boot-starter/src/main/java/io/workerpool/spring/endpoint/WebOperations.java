@@ -27,18 +27,23 @@ final class WebOperations {
 
     /** Describes the pool and its running tasks. */
     @ReadOperation
-    public WebEndpointResponse<?> pool(@Selector String name) {
-        try {
-            return new WebEndpointResponse<>(endpoint.describe(name));
-        } catch (Refusal refusal) {
-            return name.equals(LivePage.FOLDER) ? LivePage.signpost() : explain(refusal);
-        }
+    public WebEndpointResponse<?> pool(@Selector String name, Fields fields) {
+        WebEndpointResponse<?> pool = answer(() -> {
+            checkPath(fields, name);
+            return endpoint.describe(name);
+        });
+        return pool.getStatus() == WebEndpointResponse.STATUS_NOT_FOUND && name.equals(LivePage.FOLDER)
+                ? LivePage.signpost()
+                : pool;
     }
 
     /** Resizes, pauses or resumes the pool. */
     @WriteOperation
     public WebEndpointResponse<?> change(@Selector String name, Fields fields, SecurityContext security) {
-        return answer(() -> endpoint.change(name, fields.toChange(), sourceOf(security)));
+        return answer(() -> {
+            checkPath(fields, name);
+            return endpoint.change(name, fields.toChange(), sourceOf(security));
+        });
     }
 
     /**
@@ -51,6 +56,7 @@ final class WebOperations {
             return LivePage.serve(name, part);
         }
         WebEndpointResponse<?> page = answer(() -> {
+            checkPath(fields, name, part);
             Fields.Page wanted = fields.toPage();
             return endpoint.failedCalls(name, wanted.after(), wanted.size());
         });
@@ -66,7 +72,7 @@ final class WebOperations {
             Fields fields,
             SecurityContext security) {
         return answer(() -> {
-            checkCallRequest(part, fields);
+            checkCallRequest(fields, name, part, id);
             return endpoint.retry(name, id, sourceOf(security));
         });
     }
@@ -80,12 +86,19 @@ final class WebOperations {
             Fields fields,
             SecurityContext security) {
         return answer(() -> {
-            checkCallRequest(part, fields);
+            checkCallRequest(fields, name, part, id);
             return endpoint.delete(name, id, sourceOf(security));
         });
     }
 
-    private static void checkCallRequest(String part, Fields fields) {
+    /** A security rule sees only the path, so each pool has one path, and nothing else can choose the pool. */
+    private void checkPath(Fields fields, String... selectors) {
+        fields.requireFromPath(selectors);
+        endpoint.requireExactName(selectors[0]);
+    }
+
+    private void checkCallRequest(Fields fields, String name, String part, String id) {
+        checkPath(fields, name, part, id);
         if (!part.equals(FAILED)) {
             throw Refusal.notFound("A failed call is at {pool}/" + FAILED + "/{id}");
         }
