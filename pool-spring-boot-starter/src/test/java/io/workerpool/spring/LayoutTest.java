@@ -98,6 +98,7 @@ class LayoutTest {
                         API + "..",
                         "java..",
                         "javax.sql..",
+                        "jakarta.servlet..",
                         "com.github.kagkarlsson..",
                         "com.fasterxml.jackson..",
                         "tools.jackson..",
@@ -122,15 +123,17 @@ class LayoutTest {
         "org.springframework.transaction, transaction durable",
         "org.springframework.orm, transaction",
         "org.hibernate, transaction",
-        "io.opentelemetry, context",
         "org.objectweb.asm, selfcall",
+        "io.opentelemetry, context",
+        "org.springframework.web, endpoint",
+        "jakarta.servlet, endpoint",
         "org.springframework.cloud, refresh",
         "com.github.kagkarlsson, durable",
         "org.springframework.jdbc, transaction durable",
         "com.fasterxml.jackson, durable",
         "tools.jackson, durable",
         "org.springframework.boot.actuate, endpoint",
-        "reactor, reactor"
+        "reactor, reactor endpoint"
     })
     void eachOptionalLibraryIsKnownOnlyToItsOwnPackages(String library, String concerns) {
         noClasses()
