@@ -13,10 +13,11 @@ public final class StarterRace {
             case "durable" -> DurableRace.run();
             case "scrape" -> ScrapeRace.run();
             case "startup" -> StartupRace.run();
+            case "transactions" -> TransactionRace.run(List.of(arguments).subList(1, arguments.length));
             case "web" -> WebRace.run();
             default ->
                 System.out.println(
-                        "Choose one of: calls [way:full|bare:callers:workers:queue ...], durable, scrape, startup, web");
+                        "Choose one of: calls [way:full|bare:callers:workers:queue ...], durable, scrape, startup," + " transactions [store|starve], web");
         }
     }
 }

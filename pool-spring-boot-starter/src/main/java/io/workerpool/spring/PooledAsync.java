@@ -80,9 +80,9 @@ public @interface PooledAsync {
     int attempts() default INHERITED;
 
     /**
-     * Holds the call until the caller's transaction commits. After a rollback it never runs, and its future is
-     * cancelled. With no transaction it is handed over at once. A refusal is never thrown: it goes to the future or the
-     * failure handler. Waiting for the future inside the transaction throws {@link IllegalStateException}.
+     * Holds the call until every transaction around it has committed. After a rollback it never runs, and its future is
+     * cancelled. The transaction waits for room before it commits, and a refusal rolls it back. With no transaction the
+     * call is handed over at once, and a refusal goes to the future or the failure handler. Waiting for the future inside the transaction throws {@link IllegalStateException}.
      *
      * @return whether calls wait for the commit
      */

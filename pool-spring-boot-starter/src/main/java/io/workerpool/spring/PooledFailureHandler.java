@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A bean of this type is told when a {@code void} {@link PooledAsync} method has failed for good or timed out, in place
- * of the log. It runs with the call's context. For a call that is refused after a commit, it runs on the committing
- * thread. A pool that has its own {@code onFailure} tells that instead.
+ * of the log. It runs with the call's context and, if the method threw, inside the pool's decorators. For an {@code afterCommit}
+ * call that could not be handed over, it runs on the caller's thread. A pool that has its own {@code onFailure} tells that instead.
  */
 @FunctionalInterface
 public interface PooledFailureHandler {
