@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.internal.Settings;
 import io.workerpool.internal.WorkerPool;
-import io.workerpool.internal.support.Sizes;
-import io.workerpool.internal.support.VirtualThreads;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ public final class PoolBuilder {
     private Duration stuckAfter = Duration.ofMinutes(5);
     private Retry retry = Retry.attempts(1);
     private Settings.@Nullable Rate rate;
-    private @Nullable Consumer<Throwable> onFailure;
+    private @Nullable BiConsumer<Object, Throwable> onFailure;
     private @Nullable ThreadFactory threadFactory;
 
     PoolBuilder(String name) {
@@ -167,12 +166,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder threads(Threads threads) {
-        check(
-                requireNonNull(threads, "threads") == Threads.PLATFORM || VirtualThreads.AVAILABLE,
-                "threads",
-                "PLATFORM on Java " + Runtime.version().feature() + " (virtual threads need Java 21)",
-                threads);
-        this.threads = threads;
+        this.threads = Settings.checkThreads(name, threads);
         return this;
     }
 
@@ -183,7 +177,18 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder onFailure(Consumer<Throwable> onFailure) {
-        this.onFailure = requireNonNull(onFailure, "onFailure");
+        requireNonNull(onFailure, "onFailure");
+        return onTaskFailure((task, failure) -> onFailure.accept(failure));
+    }
+
+    /**
+     * As {@link #onFailure}, whose place it takes, for a handler that needs to know which task failed.
+     *
+     * @param handler gets the object that was handed in, and its failure
+     * @return this builder
+     */
+    public PoolBuilder onTaskFailure(BiConsumer<Object, Throwable> handler) {
+        this.onFailure = requireNonNull(handler, "handler");
         return this;
     }
 
@@ -209,7 +214,7 @@ public final class PoolBuilder {
         check(threadFactory == null || threads == Threads.PLATFORM, "threads", "left to the threadFactory", threads);
         return WorkerPool.start(new Settings(
                 name,
-                new Sizes(capacity, queueCapacity),
+                new Settings.Sizes(capacity, queueCapacity),
                 minWorkers,
                 idleTimeout,
                 threads,

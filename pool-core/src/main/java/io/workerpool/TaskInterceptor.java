@@ -15,6 +15,17 @@ public interface TaskInterceptor {
     Task intercept(Task task);
 
     /**
+     * What the pool calls, for an interceptor that needs to know which task it is.
+     *
+     * @param task as for {@link #intercept(Task)}
+     * @param submitted the object that was handed in: a task, a runnable or a callable
+     * @return as for {@link #intercept(Task)}
+     */
+    default Task intercept(Task task, Object submitted) {
+        return intercept(task);
+    }
+
+    /**
      * Called on a submitter's thread when the pool is full. False, as for an event loop, refuses it at once.
      *
      * @return whether this thread may wait for room

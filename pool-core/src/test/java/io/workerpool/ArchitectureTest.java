@@ -1,19 +1,14 @@
 package io.workerpool;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -44,8 +39,6 @@ class ArchitectureTest {
     @Test
     void wrapsNoExecutorOfTheJdk() {
         noClasses()
-                .that()
-                .doNotHaveSimpleName("Timer")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(".*(ThreadPoolExecutor|ForkJoinPool)")
@@ -59,41 +52,29 @@ class ArchitectureTest {
     }
 
     @Test
-    void partsHaveNoCycles() {
-        slices().matching("io.workerpool.internal.(*)..")
+    void theMachineryIsPrivateToItsPackage() {
+        classes()
+                .that()
+                .resideInAPackage("io.workerpool.internal")
+                .and()
+                .areTopLevelClasses()
+                .and()
+                .arePublic()
                 .should()
-                .beFreeOfCycles()
+                .haveNameMatching(".*\\.(WorkerPool|Settings)")
                 .check(CORE);
     }
 
-    /** A task passes admission, ordering, workers and outcome. The last two are the ones that drive the others. */
+    /** The race tests can then run these by themselves. */
     @Test
-    void partsKnowOnlyWhatTheyNeed() {
-        LayeredArchitecture parts = layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .ensureAllClassesAreContainedInArchitectureIgnoring(
-                        resideInAnyPackage("io.workerpool", "io.workerpool.spi"))
-                .layer("engine")
-                .definedBy("io.workerpool.internal");
-        for (String part : List.of("admission", "ordering", "workers", "outcome", "lifecycle", "waiting", "support")) {
-            parts = parts.layer(part).definedBy("io.workerpool.internal." + part);
-        }
-        parts.whereLayer("engine")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("workers")
-                .mayOnlyBeAccessedByLayers("engine")
-                .whereLayer("outcome")
-                .mayOnlyBeAccessedByLayers("engine", "workers")
-                .whereLayer("admission")
-                .mayOnlyAccessLayers("waiting", "support")
-                .whereLayer("ordering")
-                .mayOnlyAccessLayers("support")
-                .whereLayer("lifecycle")
-                .mayOnlyAccessLayers("support")
-                .whereLayer("waiting")
-                .mayOnlyAccessLayers("support")
-                .whereLayer("support")
-                .mayNotAccessAnyLayer()
+    void thePrimitivesKnowNothingOfJobsOrPools() {
+        noClasses()
+                .that()
+                .haveNameMatching(
+                        ".*\\.(Permits|BlockedSubmitters|OutcomeCounters|SegmentedQueue|IdleWorkers|PoolTimer)")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.(Engine|Job)")
                 .check(CORE);
     }
 }

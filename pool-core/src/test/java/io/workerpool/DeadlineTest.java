@@ -40,7 +40,7 @@ class DeadlineTest extends PoolFixture {
 
     @Test
     void aTaskThatIgnoresItsTimeoutFailsOnTimeButKeepsItsRoomAndKey() throws Exception {
-        Pool pool = pool(2, 0);
+        Pool pool = pool(1, 1);
         Gate gate = gate();
         CompletableFuture<?> stubborn =
                 pool.withKey("key").withRunTimeout(BRIEFLY).submitTask(gate::passIgnoringInterrupts);

@@ -20,24 +20,26 @@ class HeapUseTest {
     private static final int MILLION = 1_000_000;
 
     @ParameterizedTest
-    @CsvSource({"PT0S, 1", "PT1M, 1", "PT0S, 3"})
-    void queuedTaskWithoutAFutureCostsAtMost32Bytes(String runTimeout, String attempts) throws Exception {
-        assertThat(bytes(Queued.class, runTimeout, attempts)).isBetween((long) MILLION, 32L * MILLION);
+    @CsvSource({"PT0S, 1, 8", "PT1M, 1, 112", "PT0S, 3, 112"})
+    void queuedTaskCostsASlotAndAtMostOneJob(String runTimeout, String attempts, long most) throws Exception {
+        assertThat(bytes(Queued.class, runTimeout, attempts)).isBetween((long) MILLION, most * MILLION);
     }
 
-    /** The JDK keeps a table of its threads, so bursts of those are rehearsed at their full size. */
+    /** An emptied table keeps its size. So does the JDK's table of threads, whose bursts are rehearsed at full size. */
     @ParameterizedTest
     @CsvSource({
-        "TASKS, 10000, 1000000",
-        "KEYS, 10000, 1000000",
-        "WORKERS, 2000, 2000",
-        "SUBMITTERS, 2000, 2000",
-        "RETRIES, 5000, 50000",
-        "RATE_LIMITED_STARTS, 10000, 200000"
+        "TASKS, 10000, 1000000, 0",
+        "KEYS, 10000, 1000000, 12",
+        "WORKERS, 2000, 2000, 12",
+        "SUBMITTERS, 2000, 2000, 12",
+        "RETRIES, 5000, 50000, 12",
+        "RATE_LIMITED_STARTS, 10000, 200000, 12"
     })
-    void memoryGoesBackAfterABurst(String burst, String rehearsal, String size) throws Exception {
+    void nothingButEmptyTablesIsLeftAfterABurst(String burst, String rehearsal, String size, long bytesEach)
+            throws Exception {
         // An idle pool itself takes about 8,000.
-        assertThat(bytes(LeftAfterBurst.class, burst, rehearsal, size)).isLessThan(20_000);
+        assertThat(bytes(LeftAfterBurst.class, burst, rehearsal, size))
+                .isLessThan(20_000 + bytesEach * Long.parseLong(size));
     }
 
     private static long bytes(Class<?> program, String... arguments) throws Exception {

@@ -51,7 +51,7 @@ class HeldBackDeadlockTest extends PoolFixture {
             IntStream.rangeClosed(1, 10).forEach(child -> pool.withKey("key").addTask(() -> order.add(child)));
             order.add(0);
         }));
-        assertThat(statsOnceIdle(pool).gaveWay()).isEqualTo(10 - capacity);
+        assertThat(statsOnceIdle(pool).gaveWay()).isEqualTo(9);
         assertThat(order)
                 .hasSize(11)
                 .isSubsetOf(IntStream.rangeClosed(0, 10).boxed().toList());

@@ -139,7 +139,10 @@ class HeldBackTest extends PoolFixture {
 
     /** A key is held until its gate opens, and the others for about {@code time}. */
     private void holdBack(Hold hold, Duration time) throws Exception {
-        pool = pool(2, 0, builder -> hold == Hold.RATE_LIMIT ? builder.rateLimit(1, time) : builder);
+        pool = pool(
+                hold == Hold.KEY ? 1 : 2,
+                hold == Hold.KEY ? 1 : 0,
+                builder -> hold == Hold.RATE_LIMIT ? builder.rateLimit(1, time) : builder);
         switch (hold) {
             case KEY -> {
                 pool.withKey("key").addTask(keyHolder::passUnlessInterrupted);

@@ -67,7 +67,7 @@ class JvmExitTest {
                         }
                     };
             // An application that has logged before has the classes to go on logging.
-            Class.forName("io.workerpool.internal.support.Log", true, loader);
+            Class.forName("io.workerpool.internal.Log", true, loader);
             ExecutorService pool = (ExecutorService) loader.loadClass(Pool.class.getName())
                     .getMethod("of", int.class, int.class)
                     .invoke(null, 1, 0);

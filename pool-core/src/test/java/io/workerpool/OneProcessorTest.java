@@ -2,7 +2,6 @@ package io.workerpool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.workerpool.internal.support.Jvm;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
@@ -54,7 +53,7 @@ class OneProcessorTest {
             long ranOnce = IntStream.range(0, TASKS)
                     .filter(task -> runs.get(task) == 1)
                     .count();
-            System.out.println("one processor: " + Jvm.HAS_ONE_PROCESSOR);
+            System.out.println("one processor: " + (Runtime.getRuntime().availableProcessors() == 1));
             System.out.println("ran once: " + ranOnce);
             System.out.println("accepted: " + stats.accepted());
             System.out.println("succeeded: " + stats.succeeded());

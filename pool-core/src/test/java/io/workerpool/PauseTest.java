@@ -151,7 +151,7 @@ class PauseTest extends PoolFixture {
 
     @Test
     void aStopHandsBackAllThatAPausedPoolHolds() throws Exception {
-        Pool pool = pool(2, 1, builder -> builder.minWorkers(2));
+        Pool pool = pool(2, 2, builder -> builder.minWorkers(2));
         List<Runnable> tasks = List.of(() -> {}, () -> {}, () -> {});
         pool.pause();
         tasks.forEach(pool.withKey("k")::execute);

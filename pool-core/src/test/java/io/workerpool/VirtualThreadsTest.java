@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.workerpool.internal.support.Spinner;
-import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 
 class VirtualThreadsTest extends PoolFixture {
@@ -59,13 +57,6 @@ class VirtualThreadsTest extends PoolFixture {
         eventually(() -> children.stats().waitingSubmitters() == 300);
         gate.open();
         assertThat(statsOnceIdle(parents).succeeded()).isEqualTo(600);
-    }
-
-    @Test
-    void aVirtualThreadParksInsteadOfSpinning() throws Exception {
-        Callable<Boolean> spin = () -> new Spinner().spinUntil(() -> true, 0);
-        assertThat(resultOf(virtualPool(1, 0).submit(spin))).isFalse();
-        assertThat(spin.call()).isEqualTo(Runtime.getRuntime().availableProcessors() > 1);
     }
 
     @Test

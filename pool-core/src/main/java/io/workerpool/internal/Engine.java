@@ -1,212 +1,270 @@
 package io.workerpool.internal;
 
-import static io.workerpool.internal.SharedTimer.TIMER;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.Objects.requireNonNull;
 
-import io.workerpool.internal.admission.Admission;
-import io.workerpool.internal.admission.Room;
-import io.workerpool.internal.admission.WaitingLine;
-import io.workerpool.internal.lifecycle.KeepAlive;
-import io.workerpool.internal.lifecycle.Lifecycle;
-import io.workerpool.internal.lifecycle.Lifecycle.State;
-import io.workerpool.internal.ordering.Backlog;
-import io.workerpool.internal.ordering.Key;
-import io.workerpool.internal.ordering.RateLimit;
-import io.workerpool.internal.outcome.Outcomes;
-import io.workerpool.internal.outcome.Policy;
-import io.workerpool.internal.support.Deadline;
-import io.workerpool.internal.support.Ending;
-import io.workerpool.internal.support.Sizes;
-import io.workerpool.internal.support.Tally;
-import io.workerpool.internal.waiting.Places;
-import io.workerpool.internal.waiting.Runner;
-import io.workerpool.internal.waiting.Spare;
-import io.workerpool.internal.workers.Desk;
-import io.workerpool.internal.workers.Roster;
-import io.workerpool.internal.workers.Rounds;
-import io.workerpool.internal.workers.Standby;
-import io.workerpool.internal.workers.WorkerThreads;
-import io.workerpool.internal.workers.Workers;
-import java.time.Duration;
+import io.workerpool.Priority;
+import io.workerpool.ReportingTask;
+import io.workerpool.internal.Admission.Request;
+import io.workerpool.internal.KeyedQueues.Offer;
+import io.workerpool.internal.Lifecycle.State;
+import io.workerpool.internal.OutcomeCounters.Outcome;
+import io.workerpool.internal.Settings.Sizes;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One pool's parts, wired together, and the steps that involve several of them. */
-final class Engine implements Places.Host, KeepAlive.Client {
+/** One pool's parts, and the steps that involve several of them: submitting, resizing and closing. */
+final class Engine implements WaitGraph.Node {
 
+    final String name;
     final Settings settings;
     final Interceptors interceptors = new Interceptors();
-    final Places places = new Places(this);
+    final PoolFuture.Origin futures = new PoolFuture.Origin(null);
+    final Permits permits = new Permits();
+    final LongAdder gaveWay = new LongAdder();
+    final PoolTimer timer = new PoolTimer();
+    final Callbacks callbacks;
     final Lifecycle lifecycle;
     final Admission admission;
-    final Backlog backlog;
-    final Outcomes outcomes;
-    final Roster roster;
-    final Workers workers;
-    final Rounds rounds;
-    final Gauges gauges;
-    final Controls controls;
-    final Room room;
+    final JobQueue queue;
+    final KeyedQueues keys;
+    final DelayedJobs delayed;
+    final WorkerSet workers;
+    final Compensation compensation;
+    final PoolGauges gauges;
+    final PoolMonitor monitor;
 
-    private final KeepAlive keepAlive = new KeepAlive(this);
-    private final WorkerThreads threads;
+    /** Written under this. Volatile: pairs with the reads by gauges and the deadlock detector. */
+    private volatile Sizes sizes;
 
-    /** Volatile: pairs with hasWork() on the keep-alive thread. */
-    private volatile boolean abandoned;
-
-    Engine(Settings settings) {
+    Engine(Settings settings, WorkerThreads threads) {
+        this.name = settings.name();
         this.settings = settings;
-        lifecycle = new Lifecycle(settings.name(), this::hasNothingLeft);
-        Tally tally = new Tally();
-        room = new Room(settings.firstSizes(), tally);
-        WaitingLine line = new WaitingLine(room, tally, places);
+        this.sizes = settings.firstSizes();
+        Permits keyPermits = new Permits();
         Settings.Rate rate = settings.rate();
-        RateLimit rateLimit =
-                rate == null ? null : new RateLimit(rate.starts(), nanos(rate.period()), TIMER, this::signal);
-        backlog = new Backlog(rateLimit, TIMER, this::signal);
-        outcomes = new Outcomes(settings.name(), settings.onFailure(), tally, line, backlog, TIMER, places, lifecycle);
-        roster = new Roster(outcomes);
-        threads = new WorkerThreads(settings.name(), settings.threads(), settings.threadFactory());
-        Workers.Limits limits =
-                new Workers.Limits(settings.firstSizes(), settings.minWorkers(), nanos(settings.idleTimeout()));
-        workers = new Workers(limits, backlog, roster, threads, places, lifecycle, new Standby(room::everTaken, tally));
-        rounds = new Rounds(settings.name(), nanos(settings.stuckAfter()), roster);
-        gauges = new Gauges(settings.name(), room, tally, line, backlog, roster, rounds);
-        admission = new Admission(room, line, nanos(settings.submitTimeout()), interceptors::callerMayWait, gauges);
-        controls = new Controls(settings, admission, backlog.brake, workers);
+        callbacks = new Callbacks(threads);
+        lifecycle = new Lifecycle(name, this::hasNothingLeft);
+        admission = new Admission(this, permits, keyPermits, settings.submitTimeout());
+        queue = new JobQueue(rate == null ? null : new RateLimiter(rate, timer, this::signal));
+        keys = new KeyedQueues(queue, permits, keyPermits, this::signal);
+        delayed = new DelayedJobs(queue, timer, this::signal);
+        workers = new WorkerSet(this, threads);
+        compensation = new Compensation(this);
+        gauges = new PoolGauges(this);
+        monitor = new PoolMonitor(this);
+        admission.resize(sizes);
+        lifecycle.onTermination(compensation::wakeAll);
     }
 
-    Sizes sizes() {
-        return room.sizes();
-    }
-
-    /** Queues an entry that has been admitted, or gives its room back and refuses it. */
-    void enqueue(Object entry, Policy policy, @Nullable Key key) {
+    /** Submits a {@link Job} or a bare task. Returns false if the request gave up without a refusal. */
+    boolean submit(Object entry, Priority priority, Request request) {
+        if (!permits.tryAcquire() && !admission.acquire(request)) {
+            return false;
+        }
         boolean queued;
         try {
-            keepAlive.hold();
-            queued = outcomes.enterBacklog(entry, policy, key);
+            monitor.watch();
+            queued = entry instanceof Job job ? job.enqueue() : queue.offer(entry, null, priority);
         } catch (Throwable failure) {
-            outcomes.freeUnstarted(Ending.REFUSED);
+            reject(entry);
             throw admission.refuse("could not take a task", failure);
         }
         if (!queued) {
-            outcomes.freeUnstarted(Ending.REFUSED);
+            reject(entry);
             throw admission.refuseAsClosed();
         }
-        // A task with a key, a deadline or a retry stays accepted, and waits for the next try.
-        if (!workers.signal() && key == null && !policy.needsTracking()) {
-            refuseIfNobodyWillRun(entry);
+        wakeWorkerFor(entry);
+        return true;
+    }
+
+    /** As {@link #submit}. The key decides which permits the job needs, so they are acquired as it is queued. */
+    boolean submitKeyed(Job job, JobKey key, Request request) {
+        try {
+            if (offerKeyed(job, key, false) != Offer.ACCEPTED && !admission.acquireAndOffer(job, key, request)) {
+                return false;
+            }
+            monitor.watch();
+            job.startQueueTimeout();
+        } catch (JobKey.BrokenEquals broken) {
+            throw admission.refuse("could not compare a task's key", requireNonNull(broken.getCause()));
+        } catch (Error failure) {
+            // A job that a worker has started by now is accepted, come what may.
+            if (!job.isLinked || job.reject()) {
+                throw admission.refuse("could not take a task", failure);
+            }
+        } finally {
+            keys.releaseUnusedPermit(job);
+        }
+        wakeWorkerFor(job);
+        return true;
+    }
+
+    Offer offerKeyed(Job job, JobKey key, boolean hasPermit) {
+        Offer offer = keys.offer(job, key, hasPermit);
+        if (hasPermit || offer == Offer.SEALED) {
+            // The permit may have gone back, and may have been the last.
+            lifecycle.tryTerminate();
+        }
+        if (offer == Offer.SEALED) {
+            throw admission.refuseAsClosed();
+        }
+        return offer;
+    }
+
+    private void wakeWorkerFor(Object entry) {
+        if (workers.idle.signal()) {
+            return;
+        }
+        // No thread would start. With another worker alive the task can wait; the monitor tries again.
+        if (workers.idle.alive() == 0 && (entry instanceof Job job ? job.reject() : takeBack(entry))) {
+            throw admission.refuse("cannot start a worker", requireNonNull(workers.threads.lastFailure()));
+        }
+        lifecycle.tryTerminate();
+    }
+
+    private boolean takeBack(Object bareTask) {
+        boolean taken = queue.remove(bareTask);
+        if (taken) {
+            reject(bareTask);
+        }
+        return taken;
+    }
+
+    private void reject(Object entry) {
+        if (entry instanceof Job job) {
+            job.reject();
+        } else {
+            permits.release(0, Outcome.NOT_ACCEPTED);
+            lifecycle.tryTerminate();
         }
     }
 
-    private void refuseIfNobodyWillRun(Object entry) {
-        if (workers.alive() == 0 && backlog.lanes.find(queued -> queued == entry, true) != null) {
-            outcomes.freeUnstarted(Ending.REFUSED);
-            throw admission.refuse("cannot start a worker", Objects.requireNonNull(threads.lastFailure()));
+    /** Sees to it that a worker looks at the queue. Any thread may call it. */
+    void signal() {
+        if (mustNotStartThreads()) {
+            callbacks.execute(workers.signal);
+        } else {
+            workers.idle.signal();
         }
-        lifecycle.tryTerminate();
+    }
+
+    /** A user's thread factory could hold up the timer or the monitor. */
+    boolean mustNotStartThreads() {
+        return settings.threadFactory() != null && Thread.currentThread() instanceof ServiceThread;
+    }
+
+    /** Tells of the failure of a task that has no future to show it. */
+    void report(Object task, Throwable failure) {
+        // The task may have left the flag set, which would make a handler's or an appender's I/O fail.
+        Thread.interrupted();
+        BiConsumer<Object, Throwable> handler = settings.onFailure();
+        try {
+            if (handler != null) {
+                handler.accept(task, failure);
+            } else if (task instanceof ReportingTask reporting) {
+                reporting.report(failure);
+            } else {
+                Log.error("A task of pool '" + name + "' failed", failure);
+            }
+        } catch (Throwable handlerFailure) {
+            Log.error("A task of pool '" + name + "' failed", failure);
+            if (handlerFailure != failure) {
+                Log.error("The failure handler of pool '" + name + "' threw", handlerFailure);
+            }
+        }
+    }
+
+    Sizes sizes() {
+        return sizes;
+    }
+
+    void resize(Sizes next) {
+        synchronized (this) {
+            workers.idle.resize(next.capacity());
+            sizes = next;
+            admission.resize(next);
+        }
+        signal();
+    }
+
+    /** An orderly close runs what the pool holds, so it ends a pause and allows no other. */
+    void setPaused(boolean paused) {
+        synchronized (this) {
+            queue.gate.paused = paused && !lifecycle.hasReached(State.DRAINING);
+        }
+        signal();
     }
 
     /** Accepts only follow-ups from now on. */
     void drain() {
         admission.close(true);
-        controls.resumeForGood();
         lifecycle.advanceTo(State.DRAINING);
+        setPaused(false);
     }
 
     void shutDown() {
         admission.close(false);
-        controls.resumeForGood();
-        workers.close();
+        workers.idle.close();
         lifecycle.advanceTo(State.SHUT_DOWN);
+        setPaused(false);
     }
 
-    /** Interrupts every runner but {@code spared}, and cancels and returns the tasks that wait. */
-    List<Runnable> stop(@Nullable Runner spared) {
+    /** Interrupts every worker but {@code spared}, and cancels and returns the tasks that wait. */
+    List<Runnable> stop(@Nullable Worker spared) {
         admission.close(false);
         lifecycle.advanceTo(State.STOPPED);
-        // A submitter that has room but has not queued its task yet is now refused, instead of stranded.
-        List<Object> entries = backlog.seal();
-        controls.resumeForGood();
-        workers.close();
-        for (Desk desk : roster.desks()) {
-            if (desk.runner() != spared) {
-                desk.runner().thread().interrupt();
+        // A submitter that has a permit but has not queued its task is now refused, instead of stranded. The queue is
+        // sealed last, so that it never turns away a job on its way from the other two.
+        List<Job> heldBack = new ArrayList<>(delayed.seal());
+        keys.seal(heldBack);
+        List<Object> entries = queue.seal();
+        entries.addAll(heldBack);
+        shutDown();
+        workers.interruptAllBut(spared);
+        return cancelAll(entries);
+    }
+
+    private List<Runnable> cancelAll(List<Object> entries) {
+        List<Runnable> handedBack = new ArrayList<>(entries.size());
+        List<Throwable> unretried = new ArrayList<>();
+        for (Object entry : entries) {
+            if (!(entry instanceof Job job)) {
+                permits.release(0, Outcome.CANCELLED_WAITING);
+                handedBack.add(Tasks.asRunnable(entry));
+                continue;
+            }
+            Object submitted = job.futureOrTask();
+            Throwable lastFailure = job.failureBeforeRetry();
+            if (job.cancelIfWaiting()) {
+                handedBack.add(Tasks.asRunnable(requireNonNull(submitted)));
+                if (lastFailure != null) {
+                    unretried.add(lastFailure);
+                }
             }
         }
-        // Last, because cancelling runs callbacks, which may be slow.
-        return outcomes.handBack(entries);
-    }
-
-    /** Lets the JVM exit under tasks that ignored their interrupt. */
-    void abandon() {
-        abandoned = true;
-    }
-
-    @Override
-    public String name() {
-        return settings.name();
-    }
-
-    @Override
-    public int capacity() {
-        return sizes().capacity();
-    }
-
-    @Override
-    public int workers() {
-        return workers.alive();
-    }
-
-    @Override
-    public boolean isPaused() {
-        return backlog.brake.isPaused();
-    }
-
-    @Override
-    public boolean usesKeys() {
-        return backlog.keys.areInUse();
-    }
-
-    @Override
-    public boolean holdsOnly(int runners) {
-        return gauges.holdsOnly(busy -> busy.size() <= runners);
-    }
-
-    @Override
-    public boolean start(Spare spare) {
-        return workers.startSpare(spare);
-    }
-
-    @Override
-    public long tasksEverAccepted() {
-        return room.everTaken();
-    }
-
-    @Override
-    public boolean hasWork() {
-        return !abandoned && !(room.isEmpty() && gauges.holdsOnly(List::isEmpty));
-    }
-
-    @Override
-    public void tend() {
-        workers.signal();
         lifecycle.tryTerminate();
-        rounds.lookForStuckTasks();
-        backlog.trim();
+        // Callbacks come last, because one may wait for another of these tasks, or for the pool to close.
+        for (Runnable task : handedBack) {
+            if (task instanceof JobFuture<?> future) {
+                future.isDone();
+            }
+        }
+        // These tasks count as cancelled, so neither their futures nor the failure handler hear of this.
+        unretried.forEach(
+                failure -> Log.error("Pool '" + name + "' stopped before it could retry a failed task", failure));
+        return handedBack;
     }
 
-    private void signal() {
-        workers.signal();
+    /** A wait for the pool as a whole, for a permit or a free worker, ends when any of its tasks can go on. */
+    @Override
+    public boolean addCauses(WaitGraph graph) {
+        return !queue.gate.paused && workers.addIfAllBlocked(graph);
     }
 
     private boolean hasNothingLeft() {
-        return room.isUnreservedAnd(() -> room.isEmpty() && workers.haveAllLeft());
-    }
-
-    private static long nanos(@Nullable Duration limit) {
-        return limit == null ? Deadline.UNLIMITED : NANOSECONDS.convert(limit);
+        return permits.isUnreservedAnd(() -> permits.noneInUse() && workers.idle.alive() == 0 && compensation.isIdle());
     }
 }

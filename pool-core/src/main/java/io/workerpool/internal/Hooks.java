@@ -1,9 +1,9 @@
 package io.workerpool.internal;
 
-import io.workerpool.internal.support.Ending;
-import io.workerpool.internal.waiting.Runner;
+import io.workerpool.Retry;
 import io.workerpool.spi.PoolHooks;
 import io.workerpool.spi.Reservation;
+import io.workerpool.spi.StageContext;
 import io.workerpool.spi.WaitPolicy;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +13,19 @@ record Hooks(Engine engine) implements PoolHooks {
 
     @Override
     public void setWaitPolicies(Supplier<WaitPolicy> policies) {
-        engine.admission.setWaitPolicies(policies);
+        engine.admission.waitPolicies = policies;
+    }
+
+    @Override
+    public void setStageContexts(Supplier<StageContext> contexts) {
+        engine.futures.contexts = contexts;
     }
 
     @Override
     public Reservation reserve(WaitPolicy policy) {
-        engine.admission.admit(policy);
-        // The room that was just taken keeps the pool from terminating until the reservation does.
-        engine.room.addReservation();
-        engine.outcomes.freeUnstarted(Ending.REFUSED);
+        engine.admission.acquire(Admission.Request.SUBMIT, policy);
+        engine.permits.addReservation();
+        engine.permits.release(0, OutcomeCounters.Outcome.NOT_ACCEPTED);
         return new Reservation() {
             @Override
             public void use(Runnable submissions) {
@@ -30,7 +34,7 @@ record Hooks(Engine engine) implements PoolHooks {
 
             @Override
             public void close() {
-                engine.room.removeReservation();
+                engine.permits.removeReservation();
                 engine.lifecycle.tryTerminate();
             }
         };
@@ -42,20 +46,38 @@ record Hooks(Engine engine) implements PoolHooks {
     }
 
     @Override
+    public boolean hasTaskTimeout() {
+        return !engine.settings.queueTimeout().isZero()
+                || !engine.settings.runTimeout().isZero();
+    }
+
+    @Override
+    public boolean hasRateLimit() {
+        return engine.settings.rate() != null;
+    }
+
+    @Override
+    public int minWorkers() {
+        return engine.settings.minWorkers();
+    }
+
+    @Override
+    public Retry retry() {
+        return engine.settings.retry();
+    }
+
+    @Override
     public boolean isFull() {
-        return engine.room.free() <= 0 && !engine.room.isClosedToCaller();
+        return engine.admission.isFull();
     }
 
     @Override
     public @Nullable Throwable finalFailure(Throwable thrown) {
-        if (engine.settings.onFailure() != null) {
+        Worker worker = Worker.current();
+        if (engine.settings.onFailure() != null || worker == null || worker.engine != engine) {
             return null;
         }
-        Runner caller = Runner.current();
-        return engine.roster.desks().stream()
-                .filter(desk -> desk.runner() == caller)
-                .findAny()
-                .map(desk -> desk.finalFailure(thrown))
-                .orElse(null);
+        Job job = worker.currentJob();
+        return job == null ? thrown : job.finalFailure(thrown, worker);
     }
 }

@@ -1,13 +1,5 @@
 package io.workerpool.internal;
 
-import io.workerpool.internal.support.Deadline;
-import io.workerpool.internal.support.Jvm;
-import io.workerpool.internal.waiting.Obstacle;
-import io.workerpool.internal.waiting.Places;
-import io.workerpool.internal.waiting.Runner;
-import io.workerpool.internal.waiting.Wait;
-import io.workerpool.internal.waiting.Watch;
-import io.workerpool.internal.workers.Desk;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -30,11 +22,11 @@ final class IdleWait implements AutoCloseable {
     /** Stack traces are dear, so a wait looks for {@code System.exit} only this often. */
     private static final long EXIT_CHECK_INTERVAL = 100_000_000;
 
-    private final @Nullable Runner caller = Runner.current();
+    private final @Nullable Worker caller = Worker.current();
     private final Deadline sinceStart = Deadline.after(Deadline.UNLIMITED);
     private final Drain drain;
     private final Watch watch;
-    private final Map<Runner, Watch> exiting = new HashMap<>();
+    private final Map<Worker, Watch> exiting = new HashMap<>();
     private Deadline nextExitCheck = Deadline.after(EXIT_CHECK_INTERVAL);
 
     IdleWait(List<Engine> engines) {
@@ -65,9 +57,13 @@ final class IdleWait implements AutoCloseable {
         return drain.busy.isEmpty() && accepted(engines) == before;
     }
 
+    /** The callbacks come second, since the pool holds a reservation until one of them has begun. */
     boolean isIdle(Engine engine) {
-        return holdsOnly(engine, busy -> busy.stream().allMatch(this::isLeftOut))
-                && engine.outcomes.expiring().stream().allMatch(runner -> runner.isHeldUpBy(caller));
+        if (!holdsOnly(engine, busy -> busy.stream().allMatch(this::isLeftOut))) {
+            return false;
+        }
+        Engine callbacks = engine.callbacks.pool();
+        return callbacks == null || isIdle(callbacks);
     }
 
     /** Tells whether a closed pool has terminated, or has come as near as it can while this thread waits. */
@@ -76,12 +72,12 @@ final class IdleWait implements AutoCloseable {
                 || holdsOnly(engine, busy -> !busy.isEmpty() && busy.stream().allMatch(this::isLeftOut));
     }
 
-    private static boolean holdsOnly(Engine engine, Predicate<List<Desk>> busy) {
-        return engine.room.isUnreservedAnd(() -> engine.gauges.holdsOnly(busy));
+    private static boolean holdsOnly(Engine engine, Predicate<List<Worker>> busy) {
+        return engine.permits.isUnreservedAnd(() -> engine.gauges.holdsOnly(busy));
     }
 
-    boolean isLeftOut(Desk desk) {
-        return desk.runner().isHeldUpBy(caller);
+    boolean isLeftOut(Worker worker) {
+        return WaitGraph.isHeldUpBy(worker, caller);
     }
 
     /** Pauses for at most {@code nanos}. Returns true, and clears the flag, if the thread was interrupted. */
@@ -108,9 +104,11 @@ final class IdleWait implements AutoCloseable {
             return;
         }
         for (Engine engine : drain.engines) {
-            for (Desk desk : engine.roster.census().busy()) {
-                if (isInsideExit(desk.runner().thread())) {
-                    exiting.computeIfAbsent(desk.runner(), runner -> Watch.beginExit(runner, drain));
+            for (Worker worker : engine.workers.snapshot().busy()) {
+                Thread thread = worker.thread();
+                if (thread != null && isInsideExit(thread)) {
+                    worker.isExitingJvm = true;
+                    exiting.computeIfAbsent(worker, first -> new Watch(first, drain));
                 }
             }
         }
@@ -123,15 +121,17 @@ final class IdleWait implements AutoCloseable {
     }
 
     private static long accepted(List<Engine> engines) {
-        return engines.stream().mapToLong(Engine::tasksEverAccepted).sum();
+        return engines.stream()
+                .mapToLong(engine -> engine.permits.everAcquired())
+                .sum();
     }
 
-    /** The wait as the deadlock check sees it: any queued task of a busy pool is one that it waits for. */
+    /** The wait as the deadlock detector sees it: any queued task of a busy pool is one that it waits for. */
     private static final class Drain implements Wait {
 
         final List<Engine> engines;
 
-        /** Volatile: pairs with the deadlock check on other runners. */
+        /** Volatile: pairs with the deadlock detector on other threads. */
         volatile List<Engine> busy = List.of();
 
         Drain(List<Engine> engines) {
@@ -139,32 +139,25 @@ final class IdleWait implements AutoCloseable {
         }
 
         @Override
-        public @Nullable Obstacle obstacle() {
-            Engine engine = next();
-            return engine == null ? null : engine.places;
+        public boolean isOver() {
+            return busy.isEmpty();
         }
 
         @Override
-        public @Nullable Object queuedTask(Places places, boolean take) {
-            return engines.stream()
-                    .filter(engine -> engine.places == places)
-                    .findAny()
-                    .map(engine -> engine.backlog.lanes.find(entry -> true, take))
-                    .orElse(null);
+        public boolean addCauses(WaitGraph graph) {
+            for (Engine engine : busy) {
+                Object entry = engine.queue.find(any -> true);
+                if (entry != null) {
+                    graph.addQueued(entry, engine);
+                }
+                graph.add(engine);
+            }
+            return true;
         }
 
         @Override
-        public boolean awaitsAllOf(Places places) {
-            return engines.stream().anyMatch(engine -> engine.places == places);
-        }
-
-        /** Prefers a pool that has no place left, as the others will finish by themselves. */
-        private @Nullable Engine next() {
-            List<Engine> candidates = busy;
-            return candidates.stream()
-                    .filter(engine -> engine.places.isStalled())
-                    .findFirst()
-                    .orElse(candidates.isEmpty() ? null : candidates.get(0));
+        public boolean awaitsAllOf(Engine pool) {
+            return engines.contains(pool);
         }
     }
 }

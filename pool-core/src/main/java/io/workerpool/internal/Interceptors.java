@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Task;
 import io.workerpool.TaskInterceptor;
-import io.workerpool.internal.outcome.Entries;
-import io.workerpool.internal.outcome.TaskFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what a user hands in into a queue entry, through the pool's interceptors if it has any. */
+/** A pool's interceptors, as one. */
 final class Interceptors {
 
     private final AtomicReference<@Nullable TaskInterceptor> all = new AtomicReference<>();
@@ -19,27 +17,13 @@ final class Interceptors {
         all.updateAndGet(outer -> outer == null ? inner : new Pair(outer, inner));
     }
 
-    Object entryFor(Task task) {
-        requireNonNull(task, "task");
-        TaskInterceptor interceptor = all.get();
-        return interceptor == null ? task : Entries.intercepted(task, apply(interceptor, task));
+    boolean isEmpty() {
+        return all.get() == null;
     }
 
-    Object entryFor(Runnable task) {
-        requireNonNull(task, "task");
+    Task apply(Task body, Object submitted) {
         TaskInterceptor interceptor = all.get();
-        if (interceptor == null) {
-            // A future from shutdownNow() that is handed in again is a runnable like any other, not a task of ours.
-            return task instanceof TaskFuture<?> ? Entries.intercepted(task, task::run) : task;
-        }
-        return Entries.intercepted(task, apply(interceptor, task::run));
-    }
-
-    void prepare(TaskFuture<?> future) {
-        TaskInterceptor interceptor = all.get();
-        if (interceptor != null) {
-            future.intercept(body -> apply(interceptor, body));
-        }
+        return interceptor == null ? body : apply(interceptor, body, submitted);
     }
 
     boolean callerMayWait() {
@@ -47,15 +31,20 @@ final class Interceptors {
         return interceptor == null || interceptor.mayWait();
     }
 
-    private static Task apply(TaskInterceptor interceptor, Task task) {
-        return requireNonNull(interceptor.intercept(task), "An interceptor returned null");
+    private static Task apply(TaskInterceptor interceptor, Task body, Object submitted) {
+        return requireNonNull(interceptor.intercept(body, submitted), "An interceptor returned null");
     }
 
     private record Pair(TaskInterceptor outer, TaskInterceptor inner) implements TaskInterceptor {
 
         @Override
         public Task intercept(Task task) {
-            return outer.intercept(apply(inner, task));
+            return intercept(task, task);
+        }
+
+        @Override
+        public Task intercept(Task task, Object submitted) {
+            return apply(outer, apply(inner, task, submitted), submitted);
         }
 
         @Override

@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Mapper;
 import io.workerpool.NamedTask;
-import io.workerpool.internal.outcome.Entries;
-import io.workerpool.internal.outcome.MemberFuture;
-import io.workerpool.internal.support.Sizes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Spliterator;
@@ -26,18 +23,18 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     private static final int MOST_QUEUED = 1024;
 
     private final Spliterator<T> items;
-    private final Members<R> window;
+    private final JobBatch<R> window;
     private final Consumer<T> submission;
     private final Engine engine;
-    private final Deque<MemberFuture<R>> unread = new ArrayDeque<>();
+    private final Deque<JobFuture<R>> unread = new ArrayDeque<>();
     private int readButKept;
     private boolean exhausted;
 
-    private ParallelMap(Spliterator<T> items, Mapper<? super T, ? extends R> work, Members<R> window, Engine engine) {
+    private ParallelMap(Spliterator<T> items, Mapper<? super T, ? extends R> work, JobBatch<R> window, Engine engine) {
         this.items = items;
         this.window = window;
         this.submission = item -> {
-            MemberFuture<R> future = window.add(new Mapping<T, R>(work, item));
+            JobFuture<R> future = window.add(new Mapping<T, R>(work, item), Deadline.UNLIMITED);
             if (future != null) {
                 unread.add(future);
             }
@@ -46,12 +43,14 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     }
 
     static <T extends @Nullable Object, R extends @Nullable Object> Stream<R> stream(
-            View view, Stream<T> items, Mapper<? super T, ? extends R> work) {
+            ConfiguredSubmitter submitter, Stream<T> items, Mapper<? super T, ? extends R> work) {
         requireNonNull(items, "items");
         requireNonNull(work, "work");
-        Members<R> window = new Members<>(view);
+        JobBatch<R> window = new JobBatch<>(submitter, true);
         return StreamSupport.stream(
-                        () -> new ParallelMap<T, R>(items.spliterator(), work, window, view.engine), ORDERED, false)
+                        () -> new ParallelMap<T, R>(items.spliterator(), work, window, submitter.engine),
+                        ORDERED,
+                        false)
                 .onClose(() -> window.fail(new CancellationException("The stream is closed")))
                 .onClose(items::close);
     }
@@ -59,9 +58,9 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     @Override
     public boolean tryAdvance(Consumer<? super R> action) {
         try {
-            MemberFuture<R> oldest = readAhead();
+            JobFuture<R> oldest = readAhead();
             if (oldest == null) {
-                window.throwIfFailed();
+                window.throwIfSettled();
                 return false;
             }
             R result = window.resultOf(oldest);
@@ -85,14 +84,14 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
      * Replaces the item that was last read, and widens the window only while the next result is not ready, so that a
      * slow source does not hold results back for long. Returns the oldest task.
      */
-    private @Nullable MemberFuture<R> readAhead() {
+    private @Nullable JobFuture<R> readAhead() {
         readOne();
-        MemberFuture<R> oldest = unread.peek();
+        JobFuture<R> oldest = unread.peek();
         while (oldest != null && !oldest.isDone() && readOne()) {}
         return oldest;
     }
 
-    /** Tells the members in bulk, which keeps the cost for each item flat however wide the window is. */
+    /** Tells the batch in bulk, which keeps the cost for each item flat however wide the window is. */
     @SuppressWarnings("FutureReturnValueIgnored") // Its result has been read.
     private void dropOldest() {
         unread.remove();
@@ -103,7 +102,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     }
 
     private long widest() {
-        Sizes sizes = engine.sizes();
+        Settings.Sizes sizes = engine.sizes();
         return (long) sizes.capacity() + Math.min(sizes.queueCapacity(), MOST_QUEUED);
     }
 
@@ -141,7 +140,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
 
         @Override
         public String name() {
-            return Entries.nameOf(work);
+            return Tasks.nameOf(work);
         }
     }
 }

@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.workerpool.Retry;
 import io.workerpool.Threads;
-import io.workerpool.internal.support.Sizes;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the builder collected and checked. Null stands for the default. */
+/** What the builder collected and checked. Null stands for the default, and a zero timeout for none. */
 public record Settings(
         String name,
         Sizes firstSizes,
@@ -24,9 +23,12 @@ public record Settings(
         Duration stuckAfter,
         Retry retry,
         @Nullable Rate rate,
-        @Nullable Consumer<Throwable> onFailure,
+        @Nullable BiConsumer<Object, Throwable> onFailure,
         @Nullable ThreadFactory threadFactory,
         Map<String, Object> description) {
+
+    /** A pool's two numbers, which change together. */
+    public record Sizes(int capacity, int queueCapacity) {}
 
     /** The most starts in any period. */
     public record Rate(int starts, Duration period) {}
@@ -49,8 +51,37 @@ public record Settings(
         return queueCapacity;
     }
 
+    public static Threads checkThreads(String pool, Threads threads) {
+        if (requireNonNull(threads, "threads") == Threads.VIRTUAL) {
+            String allowed = "PLATFORM on Java " + Runtime.version().feature() + " (virtual threads need Java 21)";
+            check(pool, Jvm.hasVirtualThreads(), "threads", allowed, threads);
+        }
+        return threads;
+    }
+
     public static Duration notNegative(String pool, String setting, Duration value) {
         check(pool, !requireNonNull(value, setting).isNegative(), setting, "zero or more", value);
         return value;
+    }
+
+    /** For a pool of the library's own, which never refuses a task and keeps no idle thread. */
+    static Settings internal(String name, int capacity) {
+        Duration none = Duration.ZERO;
+        Sizes sizes = new Sizes(capacity, Integer.MAX_VALUE);
+        return new Settings(
+                name,
+                sizes,
+                0,
+                Duration.ofSeconds(1),
+                Threads.PLATFORM,
+                null,
+                none,
+                none,
+                none,
+                Retry.attempts(1),
+                null,
+                null,
+                null,
+                Map.of());
     }
 }

@@ -8,11 +8,7 @@ import io.workerpool.PoolStats;
 import io.workerpool.Priority;
 import io.workerpool.RunningTask;
 import io.workerpool.TaskInterceptor;
-import io.workerpool.internal.lifecycle.Lifecycle;
-import io.workerpool.internal.outcome.Entries;
-import io.workerpool.internal.outcome.Policy;
-import io.workerpool.internal.support.Deadline;
-import io.workerpool.internal.support.Sizes;
+import io.workerpool.spi.Deferred;
 import io.workerpool.spi.PoolHooks;
 import java.time.Duration;
 import java.util.Collection;
@@ -28,13 +24,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The public interface: the view with the pool's own policy, and all that concerns the pool as a whole. */
-public final class WorkerPool extends View implements Pool {
+/** The public interface: the submitter with the pool's own policy, and all that concerns the pool as a whole. */
+public final class WorkerPool extends ConfiguredSubmitter implements Pool {
 
     private WorkerPool(Settings settings) {
         super(
-                new Engine(settings),
-                Policy.ofPool(
+                new Engine(settings, new WorkerThreads(settings)),
+                TaskPolicy.ofPool(
                         NANOSECONDS.convert(settings.queueTimeout()),
                         NANOSECONDS.convert(settings.runTimeout()),
                         settings.retry()),
@@ -49,10 +45,20 @@ public final class WorkerPool extends View implements Pool {
         return pool;
     }
 
-    /** A wrapper hides the pool, but not the views that it hands out. */
     public static Optional<PoolHooks> hooksOf(Pool pool) {
-        return pool.withPriority(Priority.NORMAL) instanceof View view
-                ? Optional.of(new Hooks(view.engine))
+        return engineOf(pool).map(Hooks::new);
+    }
+
+    public static <T extends @Nullable Object> Deferred<T> defer(Pool pool, Runnable beforeBlocking) {
+        PoolFuture.Origin origin = new PoolFuture.Origin(beforeBlocking);
+        engineOf(pool).ifPresent(engine -> origin.contexts = engine.futures.contexts);
+        return new DeferredFuture<>(origin);
+    }
+
+    /** A wrapper hides the pool, but not the submitters that it hands out. */
+    private static Optional<Engine> engineOf(Pool pool) {
+        return pool.withPriority(Priority.NORMAL) instanceof ConfiguredSubmitter submitter
+                ? Optional.of(submitter.engine)
                 : Optional.empty();
     }
 
@@ -67,7 +73,7 @@ public final class WorkerPool extends View implements Pool {
                 others.put(pool, Deadline.after(grace));
             }
         });
-        boolean finished = Closing.together(engines);
+        boolean finished = Shutdown.together(engines);
         for (Map.Entry<Pool, Deadline> other : others.entrySet()) {
             finished &= other.getKey()
                     .close(Duration.ofNanos(Math.max(0, other.getValue().remaining())));
@@ -77,7 +83,7 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
-        return submit(Entries.returning(task, result));
+        return submitForFuture(task, Job.Body.RUN, result);
     }
 
     @Override
@@ -108,7 +114,7 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public String name() {
-        return engine.name();
+        return engine.name;
     }
 
     @Override
@@ -123,7 +129,7 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public int runningWorkers() {
-        return engine.workers.alive();
+        return engine.workers.idle.alive();
     }
 
     @Override
@@ -138,17 +144,17 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public PoolStats stats() {
-        return engine.gauges.stats(runningWorkers(), engine.admission.rejected(), engine.places.timesGivenWay());
+        return engine.gauges.stats();
     }
 
     @Override
     public List<RunningTask> runningTasks() {
-        return engine.rounds.runningTasks();
+        return engine.monitor.runningTasks.list();
     }
 
     @Override
     public Map<String, Object> settings() {
-        Sizes sizes = engine.sizes();
+        Settings.Sizes sizes = engine.sizes();
         Map<String, Object> settings = new LinkedHashMap<>();
         settings.put("capacity", sizes.capacity());
         settings.put("queue-capacity", sizes.queueCapacity());
@@ -158,22 +164,27 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public void resize(int capacity, int queueCapacity) {
-        engine.controls.resize(capacity, queueCapacity);
+        String pool = engine.name;
+        int least = engine.settings.minWorkers();
+        var sizes = new Settings.Sizes(
+                Settings.checkCapacity(pool, capacity), Settings.checkQueueCapacity(pool, queueCapacity));
+        Settings.check(pool, capacity >= least, "capacity", "at least the minWorkers of " + least, capacity);
+        engine.resize(sizes);
     }
 
     @Override
     public void pause() {
-        engine.controls.setPaused(true);
+        engine.setPaused(true);
     }
 
     @Override
     public void resume() {
-        engine.controls.setPaused(false);
+        engine.setPaused(false);
     }
 
     @Override
     public boolean isPaused() {
-        return engine.isPaused();
+        return engine.queue.gate.paused;
     }
 
     @Override
@@ -208,12 +219,12 @@ public final class WorkerPool extends View implements Pool {
 
     @Override
     public boolean close(Duration grace) {
-        return Closing.together(Map.of(engine, grace));
+        return Shutdown.together(Map.of(engine, grace));
     }
 
     @Override
     public void close() {
-        Closing.withoutLimit(engine);
+        Shutdown.withoutLimit(engine);
     }
 
     @Override

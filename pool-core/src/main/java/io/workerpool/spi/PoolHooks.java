@@ -2,12 +2,13 @@ package io.workerpool.spi;
 
 import io.workerpool.Pool;
 import io.workerpool.ReportingTask;
+import io.workerpool.Retry;
 import io.workerpool.internal.WorkerPool;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a framework fit a pool's admission and failure reports to its own transactions and decorators. */
+/** Lets a framework fit a pool's admission, futures and failure reports to its own transactions and context. */
 public interface PoolHooks {
 
     /**
@@ -27,6 +28,13 @@ public interface PoolHooks {
     void setWaitPolicies(Supplier<WaitPolicy> policies);
 
     /**
+     * Sets the context in which stages of the pool's futures run from now on.
+     *
+     * @param contexts called on each thread that attaches a stage, unless that stage runs at once
+     */
+    void setStageContexts(Supplier<StageContext> contexts);
+
+    /**
      * Waits for room as a submitter would, and throws the same refusals.
      *
      * @param policy the policy of this wait
@@ -36,6 +44,18 @@ public interface PoolHooks {
 
     /** {@return whether a wait for room has a time limit} */
     boolean hasSubmitTimeout();
+
+    /** {@return whether the pool gives its tasks a queue timeout or a run timeout} */
+    boolean hasTaskTimeout();
+
+    /** {@return whether the pool limits its starts} */
+    boolean hasRateLimit();
+
+    /** {@return the workers that never retire, which is also the least capacity} */
+    int minWorkers();
+
+    /** {@return the pool's own retry} */
+    Retry retry();
 
     /** {@return whether the pool has no room now} */
     boolean isFull();

@@ -12,10 +12,11 @@ import org.springframework.aot.hint.TypeReference;
 final class CoreHints implements RuntimeHintsRegistrar {
 
     private static final Map<String, List<String>> FIELDS_WITH_HANDLES = Map.of(
-            "ordering.Segment", List.of("next"),
-            "ordering.TaskQueue", List.of("head", "tail"),
-            "outcome.TaskFuture", List.of("state", "runner"),
-            "support.PaddedValue", List.of("value"));
+            "SegmentedQueue$Segment", List.of("next"),
+            "SegmentedQueue", List.of("head", "tail"),
+            "Job", List.of("state", "worker"),
+            "Permits", List.of("alarm"),
+            "PaddedValue", List.of("value"));
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {

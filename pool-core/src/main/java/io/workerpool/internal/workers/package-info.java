@@ -1,5 +1,0 @@
-/** Who runs it? Starts, wakes, parks and retires workers. */
-@NullMarked
-package io.workerpool.internal.workers;
-
-import org.jspecify.annotations.NullMarked;
