@@ -1,5 +1,6 @@
 package io.workerpool.spring.advice;
 
+import io.workerpool.spring.support.CredentialTypes;
 import io.workerpool.spring.support.NamedTypes;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -49,12 +50,6 @@ final class ParameterRules {
             "java.util.concurrent.CompletableFuture",
             "java.util.concurrent.CountDownLatch");
 
-    private static final NamedTypes CREDENTIALS = new NamedTypes(
-            "org.springframework.security.core.Authentication",
-            "org.springframework.security.core.CredentialsContainer",
-            "org.springframework.security.core.context.SecurityContext",
-            "org.springframework.security.core.userdetails.UserDetails");
-
     private static final NamedTypes NOT_DATA = new NamedTypes(
             "java.lang.Class",
             "java.lang.Runnable",
@@ -103,7 +98,7 @@ final class ParameterRules {
     private void checkStorable() {
         String problem = "is durable and takes %s, which cannot be stored";
         refuse(ofLibrary(UPLOADS), problem, "Save the upload where every instance can read it, and pass its id.");
-        refuse(CREDENTIALS::get, problem + ", since it may hold credentials", "Pass the user's name instead.");
+        refuse(CredentialTypes::include, problem + ", since it may hold credentials", "Pass the user's name instead.");
         refuse(
                 ofLibrary(REQUESTS)
                         .or(ofLibrary(NOT_DATA))
