@@ -3,6 +3,7 @@ package beans
 
 import io.workerpool.spring.PooledAsync
 import java.util.concurrent.CompletableFuture
+import java.util.function.Function
 import java.util.function.Supplier
 import org.springframework.beans.factory.ObjectProvider
 
@@ -103,4 +104,22 @@ open class InheritsDefault(private val self: ObjectProvider<PooledDefault>) :
 
 open class SuperFromOverride(self: ObjectProvider<PooledDefault>) : InheritsDefault(self) {
     override fun send(text: String) = super.send(text.trim())
+}
+
+interface PooledSupplier : Supplier<CompletableFuture<Thread>> {
+    @PooledAsync
+    override fun get(): CompletableFuture<Thread> = CompletableFuture.completedFuture(Thread.currentThread())
+}
+
+open class InheritsGenericDefault : PooledSupplier
+
+interface PooledFunction : Function<String, CompletableFuture<Thread>> {
+    @PooledAsync
+    override fun apply(text: String): CompletableFuture<Thread> =
+        CompletableFuture.completedFuture(Thread.currentThread())
+}
+
+open class CallsGenericParameter(private val self: ObjectProvider<Function<String, CompletableFuture<Thread>>>) :
+    PooledFunction, Supplier<CompletableFuture<Thread>> {
+    override fun get() = self.getObject().apply("a")
 }

@@ -65,7 +65,15 @@ class KotlinSelfCallsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ThroughProxy", "SamePool", "InheritsDefault", "SuperFromOverride"})
+    @ValueSource(
+            strings = {
+                "ThroughProxy",
+                "SamePool",
+                "InheritsDefault",
+                "SuperFromOverride",
+                "InheritsGenericDefault",
+                "CallsGenericParameter"
+            })
     void generatedMethodsRaiseNoFalseAlarm(String bean) throws Exception {
         for (ClassLoader loader : COMPILED) {
             try (var context = app(loader, bean).start()) {

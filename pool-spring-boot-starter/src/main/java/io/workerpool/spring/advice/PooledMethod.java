@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
@@ -31,7 +30,7 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
 
     static Optional<PooledMethod> find(Method called, Class<?> targetClass) {
         Class<?> beanClass = ClassUtils.getUserClass(targetClass);
-        Method method = AopUtils.getMostSpecificMethod(called, beanClass);
+        Method method = Bridges.implementationOf(called, beanClass);
         return Optional.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, PooledAsync.class))
                 .or(() -> fromType(method, beanClass))
                 .map(annotation -> new PooledMethod(beanClass, method, annotation));
@@ -123,7 +122,7 @@ record PooledMethod(Class<?> beanClass, Method method, PooledAsync annotation) {
     private static boolean covers(Class<?> annotated, Method method, Class<?> beanClass) {
         return !annotated.isInterface()
                 || Arrays.stream(annotated.getMethods())
-                        .anyMatch(member -> AopUtils.getMostSpecificMethod(member, beanClass)
-                                .equals(method));
+                        .anyMatch(member ->
+                                Bridges.implementationOf(member, beanClass).equals(method));
     }
 }
