@@ -31,6 +31,8 @@ import org.springframework.context.annotation.ScopedProxyMode;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.access.prepost.PostAuthorize;
+import org.springframework.security.access.prepost.PostFilter;
 import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
@@ -266,6 +268,61 @@ class DurableAdviceTest {
 
             assertThat(next()).isEqualTo(List.of(parcel, parcel, parcel, parcel));
         }
+    }
+
+    public interface Receiver<T> {
+        void receive(T value);
+    }
+
+    static class Depot implements Receiver<Parcel> {
+        @Override
+        @PooledAsync(durable = "receive")
+        public void receive(Parcel parcel) {
+            SEEN.add(parcel);
+        }
+    }
+
+    public static class Shelf {
+        @PooledAsync(durable = "receive")
+        public void receive(Parcel parcel) {
+            SEEN.add(parcel);
+        }
+    }
+
+    static class InheritingDepot extends Shelf implements Receiver<Parcel> {}
+
+    @ParameterizedTest
+    @ValueSource(classes = {Depot.class, InheritingDepot.class})
+    @SuppressWarnings("unchecked") // Both beans receive parcels.
+    void aStoredCallRunsThroughTheProxyOfAGenericInterface(Class<?> bean) throws InterruptedException {
+        try (var context = app(bean).with("spring.aop.proxy-target-class=false").start()) {
+            Receiver<Parcel> receiver = context.getBean(Receiver.class);
+            assertThat(AopUtils.isJdkDynamicProxy(receiver)).isTrue();
+
+            receiver.receive(new Parcel(2));
+
+            assertThat(next()).isEqualTo(new Parcel(2));
+        }
+    }
+
+    static class CheckedAfter {
+        @PostAuthorize("hasRole('CLERK')")
+        @PooledAsync(durable = "file")
+        public void file() {}
+    }
+
+    @PostFilter("filterObject == authentication.name")
+    static class FilteredAfter {
+        @PooledAsync(durable = "file")
+        public void file() {}
+    }
+
+    @Test
+    void aCheckAfterTheRunStopsTheStart() {
+        assertThat(app(Checks.class, CheckedAfter.class).failure())
+                .contains("CheckedAfter.file() is durable and has @PostAuthorize", "no user", "Use @PreAuthorize");
+        assertThat(app(Checks.class, FilteredAfter.class).failure())
+                .contains("FilteredAfter.file() is durable and has @PostFilter");
     }
 
     static class Traced {

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
-import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
@@ -23,6 +22,7 @@ final class BeanMethod implements DurableMethod {
 
     private final String storedName;
     private final String bean;
+    private final Class<?> beanClass;
     private final Method method;
     private final Route route;
     private final Retry retry;
@@ -35,6 +35,7 @@ final class BeanMethod implements DurableMethod {
             String storedName, String bean, PooledMethod pooled, Route route, ConfigurableListableBeanFactory beans) {
         this.storedName = storedName;
         this.bean = bean;
+        this.beanClass = pooled.beanClass();
         this.method = pooled.method();
         this.route = route;
         this.beans = beans;
@@ -102,8 +103,8 @@ final class BeanMethod implements DurableMethod {
         }
         return Stream.of(proxy.getProxiedInterfaces())
                 .flatMap(type -> Stream.of(type.getMethods()))
-                .filter(declared -> AopUtils.getMostSpecificMethod(declared, method.getDeclaringClass())
-                        .equals(method))
+                .filter(declared ->
+                        Bridges.implementationOf(declared, beanClass).equals(method))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("The proxy of bean '" + bean + "' lacks " + method));
     }

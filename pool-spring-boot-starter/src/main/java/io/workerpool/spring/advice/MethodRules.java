@@ -99,6 +99,21 @@ final class MethodRules {
         refuseLocal(pooled, "key", !annotation.key().isEmpty() || annotation.keyLimit() != 1);
         refuseLocal(pooled, "priority", annotation.priority() != Priority.NORMAL);
         refuseLocal(pooled, "queueTimeout", !annotation.queueTimeout().isEmpty());
+        refuseCheckAfterRun(pooled, "PostAuthorize");
+        refuseCheckAfterRun(pooled, "PostFilter");
+    }
+
+    private static void refuseCheckAfterRun(PooledMethod pooled, String annotation) {
+        boolean isPresent = Stream.<AnnotatedElement>of(pooled.method(), pooled.beanClass())
+                .map(element -> MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY))
+                .anyMatch(found -> found.isPresent("org.springframework.security.access.prepost." + annotation));
+        if (isPresent) {
+            throw pooled.mistake(
+                    "is durable and has @" + annotation + ", which is checked on the worker, where a stored call has"
+                            + " no user",
+                    "Remove @" + annotation + " from the method or its type. Use @PreAuthorize or @PreFilter, which"
+                            + " are checked on the caller.");
+        }
     }
 
     private static void refuseLocal(PooledMethod pooled, String attribute, boolean isSet) {
