@@ -80,7 +80,7 @@ class DurableLibrariesTest {
         assertThat(without("jackson-(core|data|module)[a-z0-9-]*-2", Run.class)).isEqualTo("hello");
     }
 
-    private static String without(String jars, Class<? extends Callable<String>> program) throws Exception {
+    static String without(String jars, Class<? extends Callable<String>> program) throws Exception {
         List<URL> kept = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             File file = new File(entry);

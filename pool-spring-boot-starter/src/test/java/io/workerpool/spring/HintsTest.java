@@ -148,6 +148,11 @@ class HintsTest {
     }
 
     @Test
+    void theSamplesThatTellSecurityChecksApartCanBeRead() {
+        assertThat(methodsOf("io.workerpool.spring.advice.SecuredSamples")).contains("checkedBefore", "checkedAfter");
+    }
+
+    @Test
     void anArgumentThatIsOnlyPassedOnNeedsNoReflection() {
         assertThat(reflection().onType(Unread.class)).rejects(hints);
     }
@@ -199,8 +204,10 @@ class HintsTest {
             lookUps += type.getMethodCallsFromSelf().stream()
                     .filter(call -> call.getTargetOwner().getSimpleName().equals("Handles"))
                     .count();
-            TypeHint hint =
-                    type.getFields().isEmpty() ? null : hints.reflection().getTypeHint(type.reflect());
+            // An anonymous class has no name that a hint could use.
+            TypeHint hint = type.getFields().isEmpty() || type.isAnonymousClass()
+                    ? null
+                    : hints.reflection().getTypeHint(type.reflect());
             if (hint != null) {
                 hinted += hint.fields()
                         .filter(field -> ReflectionUtils.findField(type.reflect(), field.getName()) != null)

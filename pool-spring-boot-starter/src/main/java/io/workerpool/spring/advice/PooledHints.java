@@ -1,5 +1,6 @@
 package io.workerpool.spring.advice;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,18 @@ final class PooledHints implements BeanRegistrationAotProcessor {
             return null;
         }
         SelfCallCheck.of(methods).checkAheadOfTime();
-        return (generation, code) ->
-                methods.forEach(pooled -> register(generation.getRuntimeHints().reflection(), pooled, bean));
+        return (generation, code) -> {
+            ReflectionHints hints = generation.getRuntimeHints().reflection();
+            methods.forEach(pooled -> register(hints, pooled, bean));
+            registerSamples(hints);
+        };
+    }
+
+    /** A native image keeps the annotations of the methods that it keeps for reflection. */
+    private static void registerSamples(ReflectionHints hints) {
+        for (Method sample : SecuredSamples.class.getMethods()) {
+            hints.registerMethod(sample, ExecutableMode.INVOKE);
+        }
     }
 
     private static void register(ReflectionHints hints, PooledMethod pooled, RegisteredBean bean) {
