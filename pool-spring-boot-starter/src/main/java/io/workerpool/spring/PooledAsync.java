@@ -15,8 +15,14 @@ import java.lang.annotation.Target;
  * gets the pool's own future, so {@code cancel(true)} interrupts the method. A failure of a {@code void} method is
  * logged, or goes to the {@link PooledFailureHandler}.
  *
- * <p>On a class or an interface it covers that type's public instance methods, except {@code Object}'s. A method's own
- * annotation wins. A call from a bean to itself does not pass through Spring's proxy, and is not pooled.
+ * <p>On a class or an interface it covers that type's public instance methods, except {@code Object}'s and those of
+ * Spring's callback interfaces, such as {@code InitializingBean}, {@code Lifecycle}, {@code Ordered} and the {@code
+ * Aware} ones. Of an {@code ApplicationListener}'s methods it covers only {@code onApplicationEvent}. A method's own
+ * annotation wins.
+ *
+ * <p>A bean's call to its own pooled method would bypass Spring's proxy, so it stops the start. Two such calls are
+ * allowed: {@code super.m()} from its override, and a call from a pooled method to one that names the same pool and
+ * sets no other attribute.
  *
  * <p>An attribute overrides that one setting of the pool. Text attributes may hold {@code ${...}}.
  */
