@@ -123,3 +123,17 @@ open class CallsGenericParameter(private val self: ObjectProvider<Function<Strin
     PooledFunction, Supplier<CompletableFuture<Thread>> {
     override fun get() = self.getObject().apply("a")
 }
+
+interface Channel<T, R> {
+    fun send(text: T): R
+}
+
+interface PooledChannel : Channel<String, CompletableFuture<Thread>> {
+    @PooledAsync
+    override fun send(text: String): CompletableFuture<Thread> =
+        CompletableFuture.completedFuture(Thread.currentThread())
+}
+
+open class CallsGenericDefault : PooledChannel {
+    open fun call() = (this as Channel<String, *>).send("a") // CallsGenericDefault
+}

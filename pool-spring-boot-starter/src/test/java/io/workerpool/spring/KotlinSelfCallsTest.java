@@ -54,7 +54,8 @@ class KotlinSelfCallsTest {
                 "Extension",
                 "WithCompanion",
                 "InterfaceDefault",
-                "CallsDefault"
+                "CallsDefault",
+                "CallsGenericDefault"
             })
     void aSelfCallIsNamedByItsLine(String bean) throws Exception {
         for (ClassLoader loader : COMPILED) {
