@@ -54,7 +54,8 @@ class KotlinSelfCallsTest {
                 "Extension",
                 "WithCompanion",
                 "InterfaceDefault",
-                "CallsDefault"
+                "CallsDefault",
+                "CallsGenericDefault"
             })
     void aSelfCallIsNamedByItsLine(String bean) throws Exception {
         for (ClassLoader loader : COMPILED) {
@@ -65,7 +66,15 @@ class KotlinSelfCallsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ThroughProxy", "SamePool", "InheritsDefault", "SuperFromOverride"})
+    @ValueSource(
+            strings = {
+                "ThroughProxy",
+                "SamePool",
+                "InheritsDefault",
+                "SuperFromOverride",
+                "InheritsGenericDefault",
+                "CallsGenericParameter"
+            })
     void generatedMethodsRaiseNoFalseAlarm(String bean) throws Exception {
         for (ClassLoader loader : COMPILED) {
             try (var context = app(loader, bean).start()) {
