@@ -17,7 +17,8 @@ public final class StarterRace {
             case "web" -> WebRace.run();
             default ->
                 System.out.println(
-                        "Choose one of: calls [way:full|bare:callers:workers:queue ...], durable, scrape, startup," + " transactions [store|starve], web");
+                        "Choose one of: calls [way:full|bare:callers:workers:queue ...], durable, scrape, startup,"
+                                + " transactions [store|starve], web");
         }
     }
 }

@@ -94,8 +94,7 @@ final class TransactionRace {
 
     private static void starve(Postgres server) throws Exception {
         String connections = "spring.datasource.hikari.maximum-pool-size=";
-        List<String> setUps =
-                List.of(connections + 60, connections + 10, "pool.defaults.submit-timeout=1s");
+        List<String> setUps = List.of(connections + 60, connections + 10, "pool.defaults.submit-timeout=1s");
         Samples<String> rates = new Samples<>();
         for (int round = 0; round < Samples.FORKS; round++) {
             for (String setUp : setUps) {

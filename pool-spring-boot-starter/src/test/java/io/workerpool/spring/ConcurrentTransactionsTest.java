@@ -10,6 +10,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_SUPPORTS;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.bindResource;
+import static org.springframework.transaction.support.TransactionSynchronizationManager.getResource;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.unbindResource;
 
@@ -30,10 +31,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionTimedOutException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -203,6 +206,20 @@ class ConcurrentTransactionsTest {
                     }))
                     .isInstanceOf(DataAccessException.class);
             assertThat(shop.takeOrders()).containsExactly(1);
+        }
+    }
+
+    @Test
+    void aTransactionThatTimesOutWhileItStoresItsListenerRollsBack() throws Exception {
+        try (var unused = open("plain", true)) {
+            assertThatThrownBy(() -> shop.commit(() -> {
+                        shop.order(1);
+                        shop.context.publishEvent(new Placed(1));
+                        ((ConnectionHolder) getResource(shop.jdbc.getDataSource())).setTimeoutInMillis(-1);
+                    }))
+                    .hasCauseInstanceOf(TransactionTimedOutException.class);
+
+            assertThat(shop.takeOrders()).isEmpty();
         }
     }
 

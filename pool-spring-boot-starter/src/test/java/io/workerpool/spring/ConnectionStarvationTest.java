@@ -19,6 +19,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Fifty requests, ten connections, and a pool that is full. */
 class ConnectionStarvationTest {
@@ -109,6 +114,40 @@ class ConnectionStarvationTest {
             requests.get();
             assertThat(refusals).isEmpty();
             assertThat(shop.takeSent()).hasSize(THREADS);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"direct", "joined", "new", "chained"})
+    void aListenersCallIsAcceptedAndTheNextTransactionsOfItsKindAreRefused(String way) throws Exception {
+        try (Shop shop = open("plain", "submit-timeout=0");
+                var gate = new Gate()) {
+            IntStream.range(0, WORKERS + QUEUE).forEach(unused -> shop.pool.addTask(gate::pass));
+            TransactionTemplate separate = new TransactionTemplate(shop.manager);
+            separate.setName("separate");
+            separate.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+            Runnable call = () -> shop.mail.now(ran::incrementAndGet);
+            Runnable listener = switch (way) {
+                case "joined" -> () -> shop.commit(() -> shop.mail.afterCommit(ran::incrementAndGet));
+                case "new" -> () -> separate.executeWithoutResult(status -> call.run());
+                case "chained" ->
+                    () -> separate.executeWithoutResult(status -> shop.context.publishEvent(new Committed(call)));
+                default -> call;
+            };
+
+            IntStream.range(0, 10)
+                    .forEach(id -> order(shop, id, () -> shop.context.publishEvent(new Committed(listener))));
+            order(
+                    shop,
+                    10,
+                    () -> TransactionSynchronizationManager.registerSynchronization(
+                            new TransactionSynchronization() {}));
+            Shop.rollBack(shop.manager, () -> shop.context.publishEvent(new Shop.Completed(call)));
+            gate.open();
+
+            assertThat(shop.pool.awaitIdle(Duration.ofMinutes(1))).isTrue();
+            assertThat(shop.takeOrders()).containsExactlyInAnyOrder(0, 10);
+            assertThat(ran).hasValue(1);
         }
     }
 

@@ -99,7 +99,7 @@ final class CallWriter {
         owner.add(outcome -> {
             // The call may have come just after the real commit or rollback. If not, there is nothing left to commit.
             if (outcome != Outcome.UNKNOWN) {
-                database.commitOn(bound.getConnection(), connection -> true);
+                database.commitOn(HeldConnections.of(bound), connection -> true);
                 announce.accept(name);
             }
         });
@@ -159,7 +159,7 @@ final class CallWriter {
     }
 
     private void writeOnConnectionOf(Transaction ended, ConnectionCallback<String> insert) {
-        Connection held = ((ConnectionHolder) requireNonNull(ended.resource(key))).getConnection();
+        Connection held = HeldConnections.of((ConnectionHolder) requireNonNull(ended.resource(key)));
         // First what listeners have done on it since: on PostgreSQL, an error of theirs would fail the insert.
         database.commitOn(held, connection -> {
             if (ended.outcome() == Outcome.UNKNOWN && !connection.getAutoCommit()) {
@@ -192,7 +192,7 @@ final class CallWriter {
         other.add(outcome -> {
             if (outcome != Outcome.COMMITTED) {
                 try {
-                    database.on(bound.getConnection(), connection -> table.delete(connection, id));
+                    database.on(HeldConnections.of(bound), connection -> table.delete(connection, id));
                 } catch (RuntimeException failure) {
                     bound.setRollbackOnly();
                     throw failure;

@@ -1,5 +1,6 @@
 package io.workerpool.spring.transaction;
 
+import static java.util.Objects.requireNonNull;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.getResourceMap;
 
 import io.workerpool.spring.support.NamedTypes;
@@ -22,6 +23,11 @@ public final class HeldConnections {
             ClassUtils.isPresent("org.hibernate.Session", HeldConnections.class.getClassLoader());
 
     private HeldConnections() {}
+
+    /** Not the holder's own getter, which would keep the connection after Hibernate has given it back. */
+    public static Connection of(ConnectionHolder holder) {
+        return requireNonNull(holder.getConnectionHandle()).getConnection();
+    }
 
     /** Returns the connection that open-in-view holds between transactions, if it is from that source. */
     public static @Nullable Connection ofOpenSession(DataSource source) {
@@ -54,7 +60,7 @@ public final class HeldConnections {
     /** After an error, PostgreSQL refuses every statement and answers a commit with a rollback, without saying so. */
     private static boolean isAborted(Object holder) {
         try {
-            Connection connection = ((ConnectionHolder) holder).getConnection();
+            Connection connection = of((ConnectionHolder) holder);
             if (connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
                 try (Statement statement = connection.createStatement()) {
                     statement.execute("select 1");

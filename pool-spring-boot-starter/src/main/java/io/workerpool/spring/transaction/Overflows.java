@@ -1,49 +1,47 @@
 package io.workerpool.spring.transaction;
 
-import static org.springframework.transaction.support.TransactionSynchronizationManager.getSynchronizations;
-import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
+import static java.util.stream.Collectors.toSet;
 
-import io.workerpool.spi.Reservation;
+import io.workerpool.Pool;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Keeps a pool bounded when listeners of ended transactions have gone beyond its bound. Nothing shows before a commit
- * that a listener will submit, so the next transactions of the same name are expected to. For as long as that pool is
- * full they wait for room before they commit, where they can still be refused.
+ * Keeps a pool bounded when listeners of committed transactions have gone beyond its bound. Nothing shows before a
+ * commit that a listener will submit, so the next transactions with the same name and kinds of callbacks are expected
+ * to. For as long as that pool is full they wait for room before they commit, where they can still be refused.
  */
 final class Overflows {
 
-    private record Overflow(String transactionName, TransactionalWaits waits) {}
+    private record Overflow(String name, Set<Class<?>> callbacks, TransactionalWaits waits) {
+
+        static Overflow of(Transaction transaction, TransactionalWaits waits) {
+            return new Overflow(
+                    transaction.status == null ? "" : transaction.status.getTransactionName(),
+                    transaction.callbacks.stream().map(Object::getClass).collect(toSet()),
+                    waits);
+        }
+    }
 
     private final Set<Overflow> overflows = ConcurrentHashMap.newKeySet();
 
-    void add(Transaction ended, TransactionalWaits waits) {
-        overflows.add(new Overflow(nameOf(ended), waits));
+    void add(Transaction committed, TransactionalWaits waits) {
+        overflows.add(Overflow.of(committed, waits));
     }
 
+    /** A listener's own transaction is not held back, and nor is a task that is draining the pool. */
     void awaitRoomFor(Transaction committing) {
         overflows.removeIf(overflow -> !overflow.waits.hooks.isFull());
         for (Overflow overflow : overflows) {
-            if (overflow.transactionName.equals(nameOf(committing)) && hasListeners() && !isInListener()) {
-                Reservation room = overflow.waits.reserveBeforeCommit();
-                if (room != null) {
-                    room.close();
-                }
+            if (overflow.equals(Overflow.of(committing, overflow.waits))
+                    && TransactionStack.outermostCommitted() == null
+                    && !isTaskOf(overflow.waits.pool)) {
+                overflow.waits.reserveBeforeCommit().close();
             }
         }
     }
 
-    /** One synchronization is the starter's own. */
-    private static boolean hasListeners() {
-        return isSynchronizationActive() && getSynchronizations().size() > 1;
-    }
-
-    private static boolean isInListener() {
-        return TransactionStack.innermost(transaction -> transaction.outcome() != null) != null;
-    }
-
-    private static String nameOf(Transaction transaction) {
-        return transaction.status == null ? "" : transaction.status.getTransactionName();
+    private static boolean isTaskOf(Pool pool) {
+        return pool.runningTasks().stream().anyMatch(task -> task.thread().equals(Thread.currentThread()));
     }
 }

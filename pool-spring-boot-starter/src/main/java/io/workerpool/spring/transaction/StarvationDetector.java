@@ -24,14 +24,11 @@ final class StarvationDetector {
 
     private static final long SAMPLE_INTERVAL = MILLISECONDS.toNanos(50);
 
-    /** How long every task must be seen to wait. It is longer than a connection pool takes to open a connection. */
-    private static final long ALL_WAIT = MILLISECONDS.toNanos(500);
+    /** How long tasks must be seen to wait. It is longer than a connection pool takes to open a connection. */
+    private static final long PATIENCE = MILLISECONDS.toNanos(500);
 
-    /** How long no task may end while some wait, perhaps in another pool that they depend on. */
-    private static final long SOME_WAIT = MILLISECONDS.toNanos(1500);
-
-    /** How long no task may end while one is in a statement. */
-    private static final long LOCK_WAIT = SECONDS.toNanos(1);
+    /** When no task has ended for so long, it is enough that some task waits, even in a pool that they depend on. */
+    private static final long STALL = SECONDS.toNanos(1);
 
     private static final long LIMIT_LASTS = SECONDS.toNanos(1);
 
@@ -51,6 +48,7 @@ final class StarvationDetector {
     private long lastSample = System.nanoTime() - MEMORY;
     private long lastProgress;
     private long lastHealthy;
+    private long lastUnstalled;
     private long lastStarved = lastSample;
     private long lastLocked = lastSample;
 
@@ -84,7 +82,7 @@ final class StarvationDetector {
             return now;
         }
         // Nobody samples while nobody waits, and what was seen before such a gap says nothing of now.
-        boolean afterGap = now - lastSample > ALL_WAIT;
+        boolean afterGap = now - lastSample > PATIENCE;
         lastSample = now;
         PoolStats stats = pool.stats();
         long ended = stats.succeeded() + stats.failed() + stats.timedOut() + stats.cancelled() + stats.retried();
@@ -96,12 +94,15 @@ final class StarvationDetector {
         if (afterGap || tasks.isEmpty() || !tasks.stream().allMatch(StarvationDetector::awaitsConnection)) {
             lastHealthy = now;
         }
-        if (now - lastHealthy >= (now - lastStarved < MEMORY ? SAMPLE_INTERVAL : ALL_WAIT)
-                || (now - lastProgress >= SOME_WAIT && waiters.size() > 1 && anyTaskAwaitsConnection())) {
+        if (now - lastProgress < STALL || waiters.size() < 2 || !anyTaskAwaitsConnection()) {
+            lastUnstalled = now;
+        }
+        if (now - lastHealthy >= (now - lastStarved < MEMORY ? SAMPLE_INTERVAL : PATIENCE)
+                || now - lastUnstalled >= PATIENCE) {
             lastStarved = now;
             mostWaiters = Math.max(0, waiters.size() - Math.max(1, tasks.size()));
         }
-        if (now - lastProgress >= LOCK_WAIT && tasks.stream().anyMatch(StarvationDetector::runsStatement)) {
+        if (now - lastProgress >= STALL && tasks.stream().anyMatch(StarvationDetector::runsStatement)) {
             lastLocked = now;
         }
         return now;

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.support.TransactionSynchronization;
 
 /** One physical transaction of a thread, and the work that depends on its outcome. Adding to it takes constant time. */
 public final class Transaction {
@@ -51,6 +53,9 @@ public final class Transaction {
     /** Null if its manager has no synchronization. */
     @Nullable
     Synchronization synchronization;
+
+    /** The synchronizations that it had at its commit. */
+    List<TransactionSynchronization> callbacks = List.of();
 
     private final List<Participant> participants = new ArrayList<>();
     private final Map<Object, Participant> shared = new LinkedHashMap<>();
@@ -157,9 +162,14 @@ public final class Transaction {
     }
 
     void beforeCommit() {
-        // By index, since a participant may add others.
-        for (int index = 0; index < participants.size(); index++) {
-            participants.get(index).beforeCommit();
+        try {
+            // By index, since a participant may add others.
+            for (int index = 0; index < participants.size(); index++) {
+                participants.get(index).beforeCommit();
+            }
+        } catch (TransactionException failed) {
+            // Spring takes this type for a failure of the commit itself, and would not roll back.
+            throw new IllegalStateException("The transaction is rolled back: " + failed.getMessage(), failed);
         }
     }
 

@@ -5,6 +5,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 
+import io.workerpool.spring.contract.Transactions.Outcome;
 import io.workerpool.spring.transaction.Transaction.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,6 +54,14 @@ public final class TransactionStack {
             }
         }
         return null;
+    }
+
+    /** Returns the transaction whose commit has led, through however many listeners, to what the thread does now. */
+    static @Nullable Transaction outermostCommitted() {
+        return all().stream()
+                .filter(transaction -> transaction.outcome() == Outcome.COMMITTED)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Returns whether a database transaction shows only by its connection, so that nothing will tell of its end. */

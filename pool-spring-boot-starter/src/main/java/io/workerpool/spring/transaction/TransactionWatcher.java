@@ -1,6 +1,7 @@
 package io.workerpool.spring.transaction;
 
 import static org.springframework.transaction.support.TransactionSynchronizationManager.getResourceMap;
+import static org.springframework.transaction.support.TransactionSynchronizationManager.getSynchronizations;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 import static org.springframework.transaction.support.TransactionSynchronizationUtils.unwrapResourceIfNecessary;
@@ -73,11 +74,16 @@ final class TransactionWatcher implements TransactionExecutionListener {
     @Override
     public void beforeCommit(TransactionExecution status) {
         Transaction transaction = find(status);
-        if (transaction != null) {
+        if (transaction == null) {
+            return;
+        }
+        // JPA's manager comes here also with a transaction that can only roll back.
+        if (!status.isRollbackOnly()) {
+            transaction.callbacks = isSynchronizationActive() ? getSynchronizations() : List.of();
             transaction.beforeCommit();
             overflows.awaitRoomFor(transaction);
-            transaction.phase = Phase.ENDING;
         }
+        transaction.phase = Phase.ENDING;
     }
 
     @Override

@@ -4,12 +4,12 @@ import io.workerpool.Pool;
 import io.workerpool.spi.PoolHooks;
 import io.workerpool.spi.Reservation;
 import io.workerpool.spi.WaitPolicy;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How threads with a transaction wait for room in one pool. One that starves the workers of connections stops waiting.
- * It is refused if its transaction can still roll back. If that has ended, Spring would only log the refusal, so its
- * task is accepted beyond the bound instead, and {@link Overflows} holds back the transactions that follow.
+ * It is refused if its transaction can still roll back. In a listener of a committed one, Spring would only log the refusal, so the task is accepted beyond the bound instead, and {@link Overflows} holds back the transactions that follow.
  */
 final class TransactionalWaits {
 
@@ -32,45 +32,44 @@ final class TransactionalWaits {
     }
 
     /**
-     * Waits for room, or throws the pool's refusal. Returns null if the tasks may be waiting for this transaction's
-     * locks, and no timeout would end that. It should then commit first, and wait afterwards.
+     * Waits for room, or throws the pool's refusal. If the tasks may be waiting for this transaction's locks, and no
+     * timeout would end that, the wait is put off until the reservation is first used, after the commit.
      */
-    @Nullable
     Reservation reserveBeforeCommit() {
         BeforeCommit wait = new BeforeCommit();
         Reservation reservation = hooks.reserve(wait);
-        if (wait.commitsFirst) {
-            reservation.close();
-            return null;
-        }
-        return reservation;
+        return wait.putOff ? new PutOff(reservation) : reservation;
     }
 
     private WaitPolicy policyForCaller() {
-        Transaction innermost = TransactionStack.innermost(any -> true);
-        if (innermost != null && innermost.outcome() != null) {
-            return new AfterEnd(innermost);
-        }
-        return HeldConnections.any() ? new Wait() : WaitPolicy.NONE;
+        return TransactionStack.all().isEmpty() && !HeldConnections.any() ? WaitPolicy.NONE : new Wait();
     }
 
     private class Wait implements WaitPolicy {
 
-        private @Nullable Boolean holdsConnection;
+        private final boolean holdsConnection = HeldConnections.any();
+        private boolean hasWaited;
         private boolean starving;
 
         @Override
         public @Nullable String reasonToStop() {
-            if (holdsConnection == null) {
-                holdsConnection = HeldConnections.any();
-            }
+            hasWaited = true;
             starving = starving || (holdsConnection && detector.mustStopWaiting());
             return starving ? STARVING : null;
         }
 
         @Override
+        public boolean acceptBeyondBound() {
+            Transaction committed = TransactionStack.outermostCommitted();
+            if (committed != null && committed.watcher != null) {
+                committed.watcher.overflows.add(committed, TransactionalWaits.this);
+            }
+            return committed != null;
+        }
+
+        @Override
         public final void close() {
-            if (Boolean.TRUE.equals(holdsConnection)) {
+            if (holdsConnection && hasWaited) {
                 detector.stoppedWaiting();
             }
         }
@@ -78,35 +77,46 @@ final class TransactionalWaits {
 
     private final class BeforeCommit extends Wait {
 
-        private boolean commitsFirst;
+        private boolean putOff;
 
         @Override
         public @Nullable String reasonToStop() {
-            String reason = commitsFirst ? null : super.reasonToStop();
-            commitsFirst = commitsFirst || (reason == null && !hooks.hasSubmitTimeout() && detector.suspectsLocks());
-            return commitsFirst ? "The pool's tasks may be waiting for this transaction" : reason;
+            String reason = putOff ? null : super.reasonToStop();
+            putOff = putOff || (reason == null && !hooks.hasSubmitTimeout() && detector.suspectsLocks());
+            return putOff ? "The pool's tasks may be waiting for this transaction" : reason;
         }
 
         @Override
         public boolean acceptBeyondBound() {
-            return commitsFirst;
+            return putOff || super.acceptBeyondBound();
         }
     }
 
-    private final class AfterEnd extends Wait {
+    private final class PutOff implements Reservation {
 
-        private final Transaction ended;
+        private final Reservation reservation;
+        private boolean waited;
 
-        AfterEnd(Transaction ended) {
-            this.ended = ended;
+        PutOff(Reservation reservation) {
+            this.reservation = reservation;
         }
 
         @Override
-        public boolean acceptBeyondBound() {
-            if (ended.watcher != null) {
-                ended.watcher.overflows.add(ended, TransactionalWaits.this);
+        public void use(Runnable submissions) {
+            if (!waited) {
+                waited = true;
+                try {
+                    hooks.reserve(new Wait()).close();
+                } catch (RejectedExecutionException closing) {
+                    // The first reservation still lets the committed calls in.
+                }
             }
-            return true;
+            reservation.use(submissions);
+        }
+
+        @Override
+        public void close() {
+            reservation.close();
         }
     }
 }
