@@ -44,6 +44,7 @@ final class StarvationDetector {
     // All guarded by this. The times are from System.nanoTime().
     private final Set<Thread> waiters = new HashSet<>();
     private int mostWaiters;
+    private int peakWaiters;
     private long tasksEnded;
     private long lastSample = System.nanoTime() - MEMORY;
     private long lastProgress;
@@ -91,7 +92,10 @@ final class StarvationDetector {
             tasksEnded = ended;
         }
         List<Thread> tasks = threadsOf(pool).toList();
-        if (afterGap || tasks.isEmpty() || !tasks.stream().allMatch(StarvationDetector::awaitsConnection)) {
+        // While ever more submitters arrive with a connection, the connection pool is still opening new ones.
+        boolean growing = afterGap || waiters.size() > peakWaiters;
+        peakWaiters = growing ? waiters.size() : peakWaiters;
+        if (growing || tasks.isEmpty() || !tasks.stream().allMatch(StarvationDetector::awaitsConnection)) {
             lastHealthy = now;
         }
         if (now - lastProgress < STALL || waiters.size() < 2 || !anyTaskAwaitsConnection()) {
