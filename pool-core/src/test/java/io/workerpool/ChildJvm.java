@@ -35,7 +35,8 @@ record ChildJvm(int exitCode, List<String> output) {
                 "-cp",
                 locationOf(Pool.class) + File.pathSeparator + locationOf(program),
                 program.getName());
-        command.command().addAll(1, options);
+        // After the defaults, so that they can be overridden.
+        command.command().addAll(command.command().indexOf("-cp"), options);
         command.command().addAll(List.of(arguments));
         Path output = Files.createTempFile("child-jvm", ".txt");
         Process process = command.redirectOutput(output.toFile())

@@ -71,6 +71,33 @@ class ThreadFailureTest extends PoolFixture {
     }
 
     @Test
+    void aThreadThatHasAlreadyRunRefusesTheTaskWithTheCause() throws Exception {
+        Thread used = new Thread(() -> {});
+        used.start();
+        used.join();
+        Pool pool = pool(1, 1, builder -> builder.threadFactory(body -> used));
+
+        assertThat(catchThrowable(() -> pool.submitTask(NOTHING)))
+                .isInstanceOf(RejectedExecutionException.class)
+                .rootCause()
+                .hasMessageContaining("already been started");
+    }
+
+    @Test
+    void aFactoryMayStartItsThreadsItself() throws Exception {
+        Pool pool = pool(
+                1,
+                1,
+                builder -> builder.threadFactory(body -> {
+                    Thread thread = new Thread(body);
+                    thread.start();
+                    return thread;
+                }));
+
+        assertThat(resultOf(pool.submit(() -> 1))).isOne();
+    }
+
+    @Test
     void queuedTaskGetsItsWorkerOnceThreadsStartAgain() throws Exception {
         Pool pool = failingPool(2, false);
         Gate gate = gate();

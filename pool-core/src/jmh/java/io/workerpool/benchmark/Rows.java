@@ -22,21 +22,28 @@ final class Rows {
             speed("engine/empty-1-16", "empty:1:16:1024", timesFastestPeer(2)),
             speed("engine/empty-4-16", "empty:4:16:1024", timesFastestPeer(2)),
             speed("engine/empty-16-64", "empty:16:64:1024", timesFastestPeer(2)),
-            speed("engine/queue-10", "empty:1:3:10", timesFastestPeer(1.2)),
+            speed("engine/queue-10", "empty:1:3:10", timesFastestPeer(1)),
             speed("engine/round-trip-1-16", "round-trip:1:16:1024", timesFastestPeer(10)),
-            speed("engine/round-trip-8-16", "round-trip:8:16:1024", timesFastestPeer(1.5)),
+            speed("engine/round-trip-6-16", "round-trip:6:16:1024", timesFastestPeer(2)),
             speed("engine/batch", "batch:1:16:1024", timesFastestPeer(1.5)),
-            speed("engine/work-1us", "work-1us:4:16:1024", timesFastestPeer(1.1)),
+            speed("engine/work-1us", "work-1us:4:16:1024", timesFastestPeer(1)),
             speed(
                     "engine/work-20us",
                     "work-20us:4:16:1024",
                     new Target(Figure.THROUGHPUT, Baseline.INLINE_LIMIT, 0.95)),
             speed("engine/sleep-1ms", "sleep-1ms:4:256:1024", timesFastestPeer(1)),
+            speed("work/submit-1us", "submit-1us:4:16:1024", timesFastestPeer(1)),
+            speed("work/submit-10us", "submit-10us:4:16:1024", timesFastestPeer(1)),
+            speed("work/submit-100us", "submit-100us:4:16:1024", timesFastestPeer(1)),
+            Row.parse("work/keys-1us", "keys-1us:4:16:1024", timesJdk(1)),
+            Row.parse("work/keys-1us-long", "keys-1us:4:16:100000", timesJdk(1)),
+            Row.parse("work/keys-10us", "keys-10us:4:16:1024", timesJdk(1)),
+            Row.parse("work/keys-100us", "keys-100us:4:16:1024", timesJdk(1)),
             Row.parse("manners/trickle", "trickle:1:16:1024", TRICKLE),
             Row.parse("manners/idle", "idle:1:16:1024", IDLE),
             Row.parse("manners/loaded-empty", "empty:4:16:1024:loaded", timesFastestPeer(1)),
             Row.parse("manners/loaded-round-trip", "round-trip:1:16:1024:loaded", timesFastestPeer(1)),
-            Row.parse("manners/loaded-queue-10", "empty:1:3:10:loaded", timesFastestPeer(0.7)),
+            Row.parse("manners/loaded-queue-10", "empty:1:3:10:loaded", timesFastestPeer(1)),
             Row.parse("manners/bytes-add-task", "add-task:4:16:1024", ALLOCATION),
             Row.parse("manners/bytes-execute", "empty:4:16:1024", ALLOCATION),
             Row.parse("manners/latency", "half-load:1:16:1024", LATENCY),
@@ -58,8 +65,8 @@ final class Rows {
             Row.parse("scale/queue-10m", "empty:3:12:10000000", timesJdk(1)),
             Row.parse("scale/submitters-100", "empty:100:12:700", timesJdk(1)),
             Row.parse("scale/submitters-1000", "empty:1000:12:700", timesJdk(1)),
-            Row.parse("features/keys-10", "keys-10:4:16:1024", timesJdk(2)),
-            Row.parse("features/keys-10-long", "keys-10:4:16:100000", timesJdk(2)),
+            Row.parse("features/keys-10", "keys-10:4:16:1024", timesJdk(1)),
+            Row.parse("features/keys-10-long", "keys-10:4:16:100000", timesJdk(1)),
             Row.parse("features/keys-100k", "keys-100k:4:16:1024", timesJdk(2)),
             Row.parse("features/keys-100k-long", "keys-100k:4:16:100000", timesJdk(2)),
             Row.parse("features/priorities", "priorities:4:16:1024", timesJdk(2)),
@@ -105,7 +112,8 @@ final class Rows {
             case TRICKLE -> TRICKLE;
             case IDLE -> IDLE;
             case HALF_LOAD -> LATENCY;
-            case KEYS_10, KEYS_100K, PRIORITIES, RUN_TIMEOUT, GROUP, MAP, INVOKE_ALL -> timesJdk(1);
+            case KEYS_10, KEYS_1US, KEYS_10US, KEYS_100US, KEYS_100K, PRIORITIES, RUN_TIMEOUT, GROUP, MAP, INVOKE_ALL ->
+                timesJdk(1);
             case VIRTUAL_SLEEP -> VIRTUAL;
             default -> parity;
         };

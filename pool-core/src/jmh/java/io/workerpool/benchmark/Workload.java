@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -32,8 +33,16 @@ public enum Workload {
     ROUND_TRIP(1),
     /** Submit 64, then wait for all. */
     BATCH(64),
-    WORK_1US(1),
-    WORK_20US(1),
+    WORK_1US(1, 1),
+    WORK_20US(1, 20),
+    /** As {@link #SUBMIT}, with that much work in each task. */
+    SUBMIT_1US(1, 1),
+    SUBMIT_10US(1, 10),
+    SUBMIT_100US(1, 100),
+    /** As {@link #KEYS_10}, with that much work in each task. */
+    KEYS_1US(1, 1),
+    KEYS_10US(1, 10),
+    KEYS_100US(1, 100),
     SLEEP_1MS(1),
     /** One empty task every 500 microseconds. */
     TRICKLE(1),
@@ -64,7 +73,14 @@ public enum Workload {
 
     final int tasksPerOperation;
 
+    private final int microseconds;
+
     Workload(int tasksPerOperation) {
+        this(tasksPerOperation, 0);
+    }
+
+    Workload(int tasksPerOperation, int microseconds) {
+        this.microseconds = microseconds;
         this.tasksPerOperation = tasksPerOperation;
     }
 
@@ -74,7 +90,7 @@ public enum Workload {
 
     Executor start(Contender contender, int workers, int queue) throws Exception {
         return switch (this) {
-            case KEYS_10 -> Features.keys(10, contender, workers, queue);
+            case KEYS_10, KEYS_1US, KEYS_10US, KEYS_100US -> Features.keys(10, contender, workers, queue);
             case KEYS_100K -> Features.keys(100_000, contender, workers, queue);
             case PRIORITIES -> Features.priorities(contender, workers, queue);
             case RUN_TIMEOUT -> Features.runTimeout(contender, workers, queue);
@@ -105,16 +121,14 @@ public enum Workload {
                 executor instanceof Pool pool
                         ? tryAddTask(pool, Tally::countTask)
                         : EMPTY.operation(executor, work, bound);
-            case SUBMIT ->
-                () -> {
-                    Future<?> unused = submit(executor);
-                };
+            case SUBMIT -> submitAndDrop(executor, EMPTY_CALL);
             case INVOKE_ALL ->
                 invokeAll((ExecutorService) executor, Collections.nCopies(tasksPerOperation, EMPTY_CALL));
-            case ROUND_TRIP -> () -> submit(executor).get();
+            case ROUND_TRIP -> () -> submit(executor, EMPTY_CALL).get();
             case BATCH -> batch(executor, tasksPerOperation);
-            case WORK_1US -> execute(executor, work.task(1));
-            case WORK_20US -> execute(executor, work.task(20));
+            case WORK_1US, WORK_20US, KEYS_1US, KEYS_10US, KEYS_100US -> execute(executor, work.task(microseconds));
+            case SUBMIT_1US, SUBMIT_10US, SUBMIT_100US ->
+                submitAndDrop(executor, Executors.callable(work.task(microseconds)));
             case SLEEP_1MS -> execute(executor, () -> sleep(1));
             case TRICKLE -> every(500_000, EMPTY.operation(executor, work, bound));
             case HALF_LOAD ->
@@ -140,12 +154,18 @@ public enum Workload {
         };
     }
 
+    private static Operation submitAndDrop(Executor executor, Callable<?> task) {
+        return () -> {
+            Future<?> unused = submit(executor, task);
+        };
+    }
+
     /** Peers get a {@link FutureTask}, as from the JDK's own {@code submit}, which Jetty and a semaphore lack. */
-    private static Future<?> submit(Executor executor) {
+    private static Future<?> submit(Executor executor, Callable<?> task) {
         if (executor instanceof Pool pool) {
-            return pool.submit(EMPTY_CALL);
+            return pool.submit(task);
         }
-        var future = new FutureTask<>(EMPTY_CALL);
+        var future = new FutureTask<>(task);
         executor.execute(future);
         return future;
     }
@@ -154,7 +174,7 @@ public enum Workload {
         return () -> {
             var futures = new Future<?>[size];
             for (int i = 0; i < size; i++) {
-                futures[i] = submit(executor);
+                futures[i] = submit(executor, EMPTY_CALL);
             }
             for (Future<?> future : futures) {
                 future.get();

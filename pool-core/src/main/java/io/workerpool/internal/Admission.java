@@ -154,6 +154,7 @@ final class Admission {
         private final @Nullable Job keyed;
         private final Deadline deadline;
         private boolean hasWarned;
+        private boolean keyWasFree;
         private boolean hasExceededBound;
 
         // Volatile: both pair with the deadlock detector on other threads.
@@ -170,6 +171,7 @@ final class Admission {
         /** In the key line, true means that the job has its key permit, or that it no longer needs one. */
         boolean acquire(BlockedSubmitters from) {
             waitingIn = from;
+            keyWasFree = false;
             if (RESERVED.get() == Admission.this) {
                 from.permits.acquireReserved();
                 return granted();
@@ -178,13 +180,13 @@ final class Admission {
                 throw refuseAsClosed();
             }
             boolean mayWait = deadline.limit() != 0 && engine.interceptors.callerMayWait();
-            if (mayWait && (from.spin() || await())) {
+            if (mayWait && !mayExceedBound && (from.spin() || await())) {
                 return granted();
             }
             if (line.permits.isClosedToCaller()) {
                 throw counted(new PoolClosedException(describe("closed" + afterWait())));
             }
-            return keyIsFree() || (exceedBound() ? granted() : giveUp(mayWait));
+            return keyWasFree || (exceedBound() ? granted() : giveUp(mayWait));
         }
 
         private boolean granted() {
@@ -195,7 +197,6 @@ final class Admission {
         }
 
         private boolean await() {
-            mayExceedBound = false;
             JobBatch<?> batch = request.batch;
             try (Watch watch = Watch.begin(this)) {
                 if (batch != null) {
@@ -213,11 +214,13 @@ final class Admission {
             // These three may park on a lock and use up a wake-up, so they come before the reasons to be woken.
             long nanos = Math.min(watch.check(), warnIfLong());
             boolean stopped = policy.reasonToStop() != null;
+            keyWasFree = keyIsFree();
             if (stopped
                     || mayExceedBound
                     || thread.isInterrupted()
                     || line.permits.isClosedToCaller()
-                    || isNeedless()) {
+                    || keyWasFree
+                    || isSettled()) {
                 return 0;
             }
             return Math.min(
@@ -246,7 +249,7 @@ final class Admission {
                 rejected.increment();
                 return false;
             }
-            if (isNeedless() || (request.nanos < submitTimeout && deadline.hasPassed())) {
+            if (isSettled() || (request.nanos < submitTimeout && deadline.hasPassed())) {
                 return false;
             }
             String full = waitingIn == line ? "full" : "full of tasks that wait for their keys";
@@ -261,8 +264,8 @@ final class Admission {
                             : describe("is " + full + ", and thread '" + thread.getName() + "' must not block")));
         }
 
-        private boolean isNeedless() {
-            return (request.batch != null && request.batch.isSettled()) || keyIsFree();
+        private boolean isSettled() {
+            return request.batch != null && request.batch.isSettled();
         }
 
         private boolean keyIsFree() {
@@ -294,7 +297,11 @@ final class Admission {
 
         @Override
         public boolean isOver() {
-            return mayExceedBound || waitingIn.hasPermitFor(thread) || line.permits.isClosedToAll() || isNeedless();
+            return mayExceedBound
+                    || waitingIn.hasPermitFor(thread)
+                    || line.permits.isClosedToAll()
+                    || isSettled()
+                    || keyIsFree();
         }
 
         @Override

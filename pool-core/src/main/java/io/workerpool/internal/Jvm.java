@@ -3,6 +3,9 @@ package io.workerpool.internal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,23 @@ final class Jvm {
     private static final @Nullable MethodHandle IS_VIRTUAL = findIsVirtual();
 
     private static final long ERROR_BACKOFF_NANOS = 20_000_000;
+
+    /**
+     * Loading a class takes memory, even one of the JDK's that this class loader has not been asked for yet. These are
+     * needed halfway through steps that cannot be repeated, and for getting over an error.
+     */
+    @SuppressWarnings("UnusedVariable")
+    private static final List<Class<?>> LOADED_AHEAD = List.of(
+            Job.class,
+            Tasks.class,
+            Log.class,
+            LockSupport.class,
+            Thread.class,
+            System.class,
+            Math.class,
+            Objects.class,
+            OutOfMemoryError.class,
+            CompletionException.class);
 
     private Jvm() {}
 

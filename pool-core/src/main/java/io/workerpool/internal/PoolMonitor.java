@@ -90,14 +90,35 @@ final class PoolMonitor {
     }
 
     private static void run() {
+        Throwable unlogged = null;
+        while (true) {
+            try {
+                // Not in the handler, where even the message could fail for want of memory.
+                if (unlogged instanceof NoClassDefFoundError && unlogged.getCause() instanceof ClassNotFoundException) {
+                    // The application's class loader has been closed, so every later round would fail too.
+                    releaseAll();
+                    return;
+                } else if (unlogged != null) {
+                    Log.error("Could not check on the pools; trying again", unlogged);
+                }
+                makeRounds();
+                return;
+            } catch (Throwable failure) {
+                // Leaving now would let the JVM exit under the pools' work.
+                unlogged = failure instanceof OutOfMemoryError ? null : failure;
+                Jvm.backOff();
+            }
+        }
+    }
+
+    /** Returns once no pool has work. */
+    private static void makeRounds() {
         long lastRound = System.nanoTime();
         long pause = ROUND_NANOS;
-        boolean failing = false;
         while (true) {
             Thread.interrupted();
             if (!urgent) {
-                LockSupport.parkNanos(
-                        Math.max(SHORTEST_PAUSE, Math.min(pause, ROUND_NANOS - (System.nanoTime() - lastRound))));
+                LockSupport.parkNanos(Math.min(pause, ROUND_NANOS - (System.nanoTime() - lastRound)));
             }
             if (urgent) {
                 // This gives the parent time to block, and bounds what a stream of parents can cost.
@@ -106,26 +127,13 @@ final class PoolMonitor {
                 pause = SHORTEST_PAUSE;
             }
             boolean isRound = System.nanoTime() - lastRound >= ROUND_NANOS;
-            lastRound = isRound ? System.nanoTime() : lastRound;
-            try {
-                // First, so that a pool that cannot be looked after any more still lets the JVM go.
-                if (isRound && !releaseIdlePools()) {
+            if (isRound) {
+                lastRound = System.nanoTime();
+                if (!releaseIdlePools()) {
                     return;
                 }
-                pause = lookAtAll(isRound) ? Math.min(2 * pause, LONGEST_PAUSE) : ROUND_NANOS;
-                failing = false;
-            } catch (Throwable failure) {
-                if (failure instanceof NoClassDefFoundError && failure.getCause() instanceof ClassNotFoundException) {
-                    // The application's class loader has been closed, so every later round would fail too.
-                    releaseAll();
-                    return;
-                }
-                // Most likely memory is short. Leaving now would let the JVM exit under the pools' work.
-                if (!failing) {
-                    Log.error("Could not check on the pools; trying again", failure);
-                }
-                failing = true;
             }
+            pause = lookAtAll(isRound) ? Math.min(2 * pause, LONGEST_PAUSE) : ROUND_NANOS;
         }
     }
 

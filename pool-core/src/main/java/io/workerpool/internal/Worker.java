@@ -68,20 +68,21 @@ final class Worker implements Runnable, WaitGraph.Node {
     public void run() {
         thread = Thread.currentThread();
         boolean working = true;
-        boolean hasLogged = false;
+        Throwable unlogged = null;
         while (true) {
             try {
                 CURRENT.set(this);
+                // Not in the handler, where even the message could fail for want of memory.
+                if (unlogged != null) {
+                    Log.error("A pool's worker met an error outside any task, and goes on", unlogged);
+                }
                 while (working) {
                     working = isStandIn ? engine.compensation.serve(this) : serve();
                 }
                 leave();
                 return;
             } catch (Throwable failure) {
-                if (!hasLogged) {
-                    Log.error("A pool's worker met an error outside any task, and goes on", failure);
-                    hasLogged = true;
-                }
+                unlogged = failure instanceof OutOfMemoryError ? null : failure;
                 Jvm.backOff();
             }
         }
