@@ -306,8 +306,10 @@ final class Admission {
 
         @Override
         public boolean addCauses(WaitGraph graph) {
-            if (request.batch != null) {
-                request.batch.addFirstWaiting(graph);
+            // It will wait for its batch anyway, so running a member is a better way to make room than another permit.
+            Job member = request.batch == null ? null : request.batch.firstWaiting();
+            if (member != null) {
+                graph.add(member);
             }
             if (waitingIn == line || !engine.keys.addHoldersOfBusyKeys(graph)) {
                 graph.add(engine);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs awaited tasks when every worker of a pool is blocked. Each runs on a stand-in: a thread that takes the place of
@@ -24,6 +25,8 @@ final class Compensation {
 
     /** How often a stand-in that waits for the rate limit looks whether it is still needed. */
     private static final long RECHECK_NANOS = MILLISECONDS.toNanos(50);
+
+    private static final long SLICE_NANOS = MILLISECONDS.toNanos(1);
 
     private final Engine engine;
     private final ReentrantLock lock = new ReentrantLock();
@@ -161,11 +164,42 @@ final class Compensation {
             if (engine.queue.takeOutOfTurn(entry)) {
                 hasRun = true;
                 standIn.depth = graph.lastWaiter().depth + 1;
-                engine.gaveWay.increment();
-                standIn.execute(entry);
+                run(standIn, entry, graph.lastWaiter() == blocked ? blocked : null);
             } else {
                 LockSupport.parkNanos(this, Math.min(engine.queue.timeUntilStart() + 1, RECHECK_NANOS));
             }
+        }
+    }
+
+    /**
+     * A caller that waits for a batch would need a stand-in again for each member, at the price of two thread switches.
+     * So for one short slice it stays blocked, and the stand-in goes on with the next members.
+     */
+    private void run(Worker standIn, Object entry, @Nullable Worker waiter) {
+        JobBatch<?> batch = waiter != null && entry instanceof Job job ? job.batch : null;
+        Deadline slice = Deadline.after(SLICE_NANOS);
+        if (waiter != null && batch != null) {
+            waiter.slice = slice;
+        }
+        Object next = entry;
+        do {
+            engine.gaveWay.increment();
+            standIn.execute(next);
+            Thread.interrupted();
+            next = batch == null || slice.hasPassed() || engine.lifecycle.isStopped() ? null : batch.firstWaiting();
+        } while (next != null && engine.queue.takeOutOfTurn(next));
+        if (waiter != null && batch != null) {
+            waiter.slice = null;
+            LockSupport.unpark(waiter.thread());
+        }
+    }
+
+    /** Called by a worker whose wait is over. */
+    static void awaitSlice(Worker worker) {
+        for (Deadline slice = worker.slice;
+                slice != null && !slice.hasPassed() && !Thread.currentThread().isInterrupted();
+                slice = worker.slice) {
+            LockSupport.parkNanos(slice, slice.remaining());
         }
     }
 

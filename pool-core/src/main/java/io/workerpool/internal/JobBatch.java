@@ -129,13 +129,11 @@ final class JobBatch<T extends @Nullable Object> {
         return rest;
     }
 
-    /** The caller will wait for its members anyway, so running one is a better way to make room than another permit. */
-    synchronized void addFirstWaiting(WaitGraph graph) {
+    /** Returns the first member that has not started, if any. */
+    synchronized @Nullable Job firstWaiting() {
         while (started < members.size() && !members.get(started).job().isWaiting()) {
             started++;
         }
-        if (started < members.size()) {
-            graph.add(members.get(started).job());
-        }
+        return started < members.size() ? members.get(started).job() : null;
     }
 }

@@ -63,6 +63,7 @@ final class Watch implements AutoCloseable {
     public void close() {
         if (worker != null) {
             worker.watch = outer;
+            Compensation.awaitSlice(worker);
         }
     }
 }

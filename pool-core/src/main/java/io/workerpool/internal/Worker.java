@@ -24,6 +24,9 @@ final class Worker implements Runnable, WaitGraph.Node {
     volatile @Nullable Children children;
     volatile boolean isExitingJvm;
 
+    /** Set while its stand-in runs several members of its batch. Volatile: pairs with Compensation.awaitSlice(). */
+    volatile @Nullable Deadline slice;
+
     /** How many waiting tasks the running one is nested in. Published by the write of its watch. */
     int depth;
 
