@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The one exception keeps a pool from deadlocking on itself. When all its running tasks wait on the pool, or on a
  * ring of pools, each that waits for room may add its task beyond the bound, and a task that is waited for starts on a
- * spare thread in the waiter's place.
+ * second thread in the waiter's place.
  *
  * <p>Unfinished tasks keep the JVM alive. An idle pool does not, closed or not.
  */

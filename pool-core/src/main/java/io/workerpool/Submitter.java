@@ -90,16 +90,16 @@ public interface Submitter extends Executor {
 
     /**
      * {@return a view whose tasks run one at a time, in the order accepted, with all other tasks of an equal key} A
-     * task that waits for its key holds room but no worker, and it keeps the key through its retries.
+     * task that waits for its key holds room in the queue but no worker, and it keeps the key through its retries.
      *
-     * @param key compared by {@code equals}
+     * @param key compared by {@code equals}, and a whole number by its value
      */
     Submitter withKey(Object key);
 
     /**
      * As {@link #withKey(Object)}, but tasks start in order, each once fewer than its {@code limit} have the key.
      *
-     * @param key compared by {@code equals}
+     * @param key compared by {@code equals}, and a whole number by its value
      * @param limit the most tasks with the key that run at once
      * @return the view
      */

@@ -403,12 +403,15 @@ final class Job extends SegmentedQueue.Position implements WaitGraph.Node {
         }
     }
 
-    /** As the future's {@code cancel}, but it never waits for a worker that is ending the job. */
+    /** As the future's {@code cancel}, but it waits only until it is clear that no retry follows. */
     void cancelAndComplete(boolean interrupt) {
-        JobFuture<?> handle = future;
-        if (handle != null && cancel(interrupt)) {
-            handle.isDone();
-            engine.lifecycle.tryTerminate();
+        for (JobFuture<?> handle = future; handle != null && state != WITHDRAWN; handle = future) {
+            if (cancel(interrupt)) {
+                handle.isDone();
+                engine.lifecycle.tryTerminate();
+                return;
+            }
+            pause();
         }
     }
 

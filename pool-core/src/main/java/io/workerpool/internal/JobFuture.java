@@ -102,7 +102,6 @@ final class JobFuture<T extends @Nullable Object> extends PoolFuture<T> implemen
     public boolean cancel(boolean mayInterruptIfRunning) {
         while (!isDone()) {
             if (job().cancel(mayInterruptIfRunning)) {
-                // The verdict stands, but the interrupt may not have been sent yet by whoever gave it.
                 boolean cancelled = isCancelled();
                 job().engine.lifecycle.tryTerminate();
                 return cancelled;
@@ -130,7 +129,16 @@ final class JobFuture<T extends @Nullable Object> extends PoolFuture<T> implemen
     /** Withdraws the job if it waits. It looks again afterwards, as a failed attempt may just have gone round. */
     private boolean completeFromOutside(BooleanSupplier completion) {
         boolean withdrawn = job().withdraw();
-        boolean completed = completion.getAsBoolean();
+        boolean completed;
+        while (true) {
+            try {
+                completed = completion.getAsBoolean();
+                break;
+            } catch (OutOfMemoryError passing) {
+                // The job may be gone, and then nobody else would complete the future.
+                Jvm.backOff();
+            }
+        }
         if (withdrawn || job().withdraw()) {
             job().engine.lifecycle.tryTerminate();
         }
