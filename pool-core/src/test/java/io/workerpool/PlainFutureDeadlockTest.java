@@ -193,6 +193,36 @@ class PlainFutureDeadlockTest extends PoolFixture {
     }
 
     @Test
+    void childrenThatWaitForOutsideWorkRunNoMoreAtOnceThanTheCapacity() throws Exception {
+        Pool pool = pool(1, 100);
+        CompletableFuture<Integer> response = new CompletableFuture<>();
+        CompletableFuture<Integer> parent = pool.submit(() -> sumOfAll(
+                Stream.generate(() -> pool.submit(response::join)).limit(10).toList()));
+        eventually(() -> pool.stats().gaveWay() > 0);
+
+        assertThat(pool.awaitIdle(Duration.ofMillis(300))).isFalse();
+        assertThat(pool.stats().gaveWay()).isOne();
+        response.complete(1);
+        assertThat(resultOf(parent)).isEqualTo(10);
+    }
+
+    @Test
+    void aWaitForTheKeyOfAParentThatWaitsForOutsideWorkIsNotFailed() throws Exception {
+        Pool pool = pool(3, 10);
+        CompletableFuture<Integer> response = new CompletableFuture<>();
+        CompletableFuture<Integer> behindParent = new CompletableFuture<>();
+        pool.withKey("key").addTask(() -> {
+            var unused = pool.submit(() -> pool.withKey("key").submit(() -> 2).join())
+                    .handle((result, failure) -> behindParent.complete(result));
+            response.join();
+        });
+
+        assertThat(pool.awaitIdle(Duration.ofMillis(300))).isFalse();
+        response.complete(1);
+        assertThat(resultOf(behindParent)).isEqualTo(2);
+    }
+
+    @Test
     void standInsAreReused() throws Exception {
         Pool pool = pool(8, 1000);
         Set<Thread> threads = ConcurrentHashMap.newKeySet();

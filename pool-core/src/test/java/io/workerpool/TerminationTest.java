@@ -73,4 +73,16 @@ class TerminationTest extends PoolFixture {
         resultOf(second);
         assertThat(pool.isTerminated()).isTrue();
     }
+
+    @Test
+    void poolsThatCloseEachOtherOnTerminationBothClose() {
+        Pool first = pool(1, 1);
+        Pool second = pool(1, 1);
+        first.onTermination(second::close);
+        second.onTermination(first::close);
+
+        first.close();
+
+        assertThat(second.isTerminated()).isTrue();
+    }
 }

@@ -109,7 +109,7 @@ final class Children {
     /** Adds the jobs that a wait on that blocker can be for. Returns false if there are none. */
     boolean addAwaited(WaitGraph graph, Object blocker) {
         boolean any = false;
-        for (Iterator<Job> all = jobs.iterator(); all.hasNext(); ) {
+        for (Iterator<Job> all = jobs.iterator(); graph.acceptsGuesses() && all.hasNext(); ) {
             Job job = all.next();
             if (job.isOver()) {
                 all.remove();

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +39,21 @@ final class Compensation {
     /** Volatile: pairs with the state in Lifecycle.tryTerminate(). */
     private final AtomicInteger atWork = new AtomicInteger();
 
+    private final AtomicLong lastRepeat = new AtomicLong(System.nanoTime());
+
     Compensation(Engine engine) {
         this.engine = engine;
     }
 
     boolean isIdle() {
         return atWork.get() == 0;
+    }
+
+    /** A search may visit every worker, so thousands that are blocked must share their repeats of it. */
+    boolean mayRepeatSearch() {
+        long last = lastRepeat.get();
+        long now = System.nanoTime();
+        return now - last >= engine.workers.idle.alive() * 1_000L && lastRepeat.compareAndSet(last, now);
     }
 
     /** A paused pool moves again when it is resumed, and compensation must not do that in its stead. */

@@ -36,6 +36,8 @@ final class Engine implements WaitGraph.Node {
     final PoolGauges gauges;
     final PoolMonitor monitor;
 
+    private final Runnable signal = this::signal;
+
     /** Written under this. Volatile: pairs with the reads by gauges and the deadlock detector. */
     private volatile Sizes sizes;
 
@@ -48,9 +50,9 @@ final class Engine implements WaitGraph.Node {
         callbacks = new Callbacks(threads);
         lifecycle = new Lifecycle(name, this::hasNothingLeft);
         admission = new Admission(this, permits, keyPermits, settings.submitTimeout());
-        queue = new JobQueue(rate == null ? null : new RateLimiter(rate, timer, this::signal));
-        keys = new KeyedQueues(queue, permits, keyPermits, this::signal);
-        delayed = new DelayedJobs(queue, timer, this::signal);
+        queue = new JobQueue(rate == null ? null : new RateLimiter(rate, timer, signal));
+        keys = new KeyedQueues(queue, permits, keyPermits, signal);
+        delayed = new DelayedJobs(queue, timer, signal);
         workers = new WorkerSet(this, threads);
         compensation = new Compensation(this);
         gauges = new PoolGauges(this);
@@ -145,9 +147,10 @@ final class Engine implements WaitGraph.Node {
     /** Sees to it that a worker looks at the queue. Any thread may call it. */
     void signal() {
         if (mustNotStartThreads()) {
-            callbacks.execute(workers.signal);
-        } else {
-            workers.idle.signal();
+            callbacks.execute(signal);
+        } else if (!workers.idle.signal() && lifecycle.hasReached(State.SHUT_DOWN)) {
+            // The worker that failed to start may have been all that was left.
+            callbacks.execute(lifecycle::tryTerminate);
         }
     }
 

@@ -83,7 +83,7 @@ final class FutureWait implements Wait {
 
     private boolean isBehindOwnKey(Job job) {
         KeyedQueues.KeyQueue key = job.keyQueue;
-        return key != null && key.isHeldBack(job) && WaitGraph.leadsOnlyTo(waiter, job, waiter);
+        return key != null && key.isHeldBack(job) && WaitGraph.isSurelyBehind(job, waiter);
     }
 
     /** Includes a job whose worker is in its callbacks, on the way to a stage that has nothing else before it. */

@@ -68,7 +68,7 @@ final class IdleWait implements AutoCloseable {
 
     /** Tells whether a closed pool has terminated, or has come as near as it can while this thread waits. */
     boolean hasEnded(Engine engine) {
-        return engine.lifecycle.isTerminated()
+        return engine.lifecycle.isTerminatedForCaller()
                 || holdsOnly(engine, busy -> !busy.isEmpty() && busy.stream().allMatch(this::isLeftOut));
     }
 
@@ -146,7 +146,7 @@ final class IdleWait implements AutoCloseable {
         @Override
         public boolean addCauses(WaitGraph graph) {
             for (Engine engine : busy) {
-                Object entry = engine.queue.find(any -> true);
+                Object entry = engine.queue.find(queued -> !(queued instanceof Job job) || job.isQueued());
                 if (entry != null) {
                     graph.addQueued(entry, engine);
                 }

@@ -131,9 +131,7 @@ final class Job extends SegmentedQueue.Position implements WaitGraph.Node {
     /** Returns false if the pool has stopped. */
     boolean enqueue() {
         accept();
-        if (policy.queueTimeout() > 0) {
-            engine.timer.schedule(requireNonNull(queueTimeout).alarm, queueTimeout.due);
-        }
+        startQueueTimeout();
         return engine.queue.offer(this);
     }
 
@@ -151,7 +149,7 @@ final class Job extends SegmentedQueue.Position implements WaitGraph.Node {
         }
     }
 
-    /** For a keyed job, which is queued under a lock. */
+    /** A step of its own, since a keyed job is queued under a lock. */
     void startQueueTimeout() {
         QueueTimeout timeout = queueTimeout;
         if (timeout != null) {

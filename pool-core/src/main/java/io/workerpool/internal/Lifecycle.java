@@ -33,6 +33,9 @@ final class Lifecycle {
     /** Guarded by this. Null once a thread has taken them, which is the one that terminates the pool. */
     private @Nullable List<Runnable> actions = new ArrayList<>();
 
+    /** Guarded by this. */
+    private @Nullable Thread terminator;
+
     /** Terminates once it is shut down and {@code nothingLeft} finds no task and no worker. */
     Lifecycle(String poolName, BooleanSupplier nothingLeft) {
         this.poolName = poolName;
@@ -78,6 +81,11 @@ final class Lifecycle {
         return actions == null;
     }
 
+    /** An action that closes the pool again must not wait for itself. */
+    synchronized boolean isTerminatedForCaller() {
+        return isTerminated() || Thread.currentThread().equals(terminator);
+    }
+
     boolean isTerminated() {
         return terminated.getCount() == 0;
     }
@@ -93,6 +101,7 @@ final class Lifecycle {
     private synchronized @Nullable List<Runnable> takeActions() {
         List<Runnable> taken = actions;
         actions = null;
+        terminator = taken == null ? terminator : Thread.currentThread();
         return taken;
     }
 

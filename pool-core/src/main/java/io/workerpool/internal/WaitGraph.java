@@ -43,6 +43,7 @@ final class WaitGraph {
     private final Deque<Edge> open = new ArrayDeque<>(8);
     private final List<Wait> waits = new ArrayList<>();
     private final List<Engine> poolsWithAwaitedEntries = new ArrayList<>();
+    private boolean acceptsGuesses = true;
     private boolean foundMovement;
     private @Nullable Worker waiter;
     private @Nullable Object found;
@@ -68,11 +69,17 @@ final class WaitGraph {
 
     /** Tells whether that worker's task cannot end before {@code other}'s does, or before the JVM has exited. */
     static boolean isHeldUpBy(Worker worker, @Nullable Worker other) {
-        return leadsOnlyTo(worker, worker, other);
+        return leadsOnlyTo(new WaitGraph(null), worker, worker, other);
     }
 
-    static boolean leadsOnlyTo(Worker waiter, Node start, @Nullable Worker other) {
+    /** Tells whether that job is sure not to start before the waiter's task has ended. */
+    static boolean isSurelyBehind(Job job, Worker waiter) {
         WaitGraph graph = new WaitGraph(null);
+        graph.acceptsGuesses = false;
+        return leadsOnlyTo(graph, waiter, job, waiter);
+    }
+
+    private static boolean leadsOnlyTo(WaitGraph graph, Worker waiter, Node start, @Nullable Worker other) {
         List<Node> ends = new ArrayList<>();
         graph.waiter = waiter;
         graph.add(start);
@@ -122,6 +129,11 @@ final class WaitGraph {
             poolsWithAwaitedEntries.add(pool);
         }
         add(pool);
+    }
+
+    /** Tells whether a wait on a plain future may be taken for one on the task's children. */
+    boolean acceptsGuesses() {
+        return acceptsGuesses;
     }
 
     /** Tells whether one queued job of that pool is all that the search needs, of however many there are. */

@@ -48,7 +48,9 @@ final class Watch implements AutoCloseable {
         if (worker == null) {
             return Deadline.UNLIMITED;
         }
-        WaitGraph.endDeadlockOf(worker);
+        if (interval == FIRST_INTERVAL || worker.engine.compensation.mayRepeatSearch()) {
+            WaitGraph.endDeadlockOf(worker);
+        }
         if (nestedTooDeep) {
             throw new IllegalStateException("A task of pool '" + worker.engine.name
                     + "' cannot wait for this task: every worker is waiting, and tasks that wait for tasks are nested "

@@ -250,9 +250,10 @@ final class Worker implements Runnable, WaitGraph.Node {
     @Nullable
     Wait currentWait() {
         Watch watching = watch;
-        if (watching != null) {
-            return watching.wait.isOver() ? null : watching.wait;
+        if (watching != null && !watching.wait.isOver()) {
+            return watching.wait;
         }
+        // A future's callbacks can run inside a wait that is over, and park on another future.
         return isBusy(steps()) ? Children.parkedWaitOf(this) : null;
     }
 

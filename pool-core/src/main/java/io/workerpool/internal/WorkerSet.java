@@ -17,7 +17,6 @@ final class WorkerSet {
 
     final IdleWorkers idle;
     final WorkerThreads threads;
-    final Runnable signal;
 
     private final Engine engine;
     private final BooleanSupplier hasTask;
@@ -41,7 +40,6 @@ final class WorkerSet {
                 engine.queue.gate,
                 hasTask,
                 () -> start(IdleWorkers.WOKEN, null));
-        this.signal = idle::signal;
     }
 
     /** Starts a worker ahead of demand. Returns false at capacity, or if its thread does not start. */
