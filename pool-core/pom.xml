@@ -196,8 +196,11 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <testIncludes>
-                    <include>io/workerpool/races/*.java</include>
+                    <include>io/workerpool/internal/*.java</include>
                   </testIncludes>
+                  <testExcludes>
+                    <exclude>**/*Test.java</exclude>
+                  </testExcludes>
                   <annotationProcessorPaths combine.children="append">
                     <path>
                       <groupId>org.openjdk.jcstress</groupId>
@@ -215,7 +218,7 @@
             <configuration>
               <workingDirectory>${project.build.directory}</workingDirectory>
               <!-- Some actors wait for each other, so on a busy host the default strides would time out. -->
-              <commandlineArgs>-cp %classpath io.workerpool.races.Races -strideSize 32 -strideCount 8 ${jcstress}</commandlineArgs>
+              <commandlineArgs>-cp %classpath io.workerpool.internal.Races -strideSize 32 -strideCount 8 ${jcstress}</commandlineArgs>
             </configuration>
           </plugin>
         </plugins>

@@ -1,12 +1,9 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
-import static io.workerpool.internal.workers.Wakeups.SPINNING;
+import static io.workerpool.internal.IdleWorkers.SPINNING;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.workerpool.internal.ordering.Brake;
-import io.workerpool.internal.ordering.TaskQueue;
-import io.workerpool.internal.workers.Wakeups;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -23,27 +20,29 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 @State
 public class SubmitterAgainstParking {
 
-    private final TaskQueue queue = new TaskQueue(2, new Brake());
-    private final Wakeups wakeups = new Wakeups(1, 0, 0, new Brake(), queue::hasEntries, this::startWorker);
+    private final SegmentedQueue queue = new SegmentedQueue(2, new JobQueue.Gate());
+    private final IdleWorkers idle =
+            new IdleWorkers(1, 0, 0, new JobQueue.Gate(), queue::hasEntries, this::startWorker);
+    private final IdleWorkers.Sleeper sleeper = new IdleWorkers.Sleeper();
     private volatile boolean parking;
     private boolean started;
 
     public SubmitterAgainstParking() {
-        wakeups.reserve();
-        wakeups.startSpinning();
+        idle.reserve();
+        idle.startSpinning();
     }
 
     @Actor
     public void worker(ZZ_Result result) {
         parking = true;
-        result.r1 = wakeups.park(SPINNING);
+        result.r1 = idle.park(sleeper, SPINNING);
     }
 
     @Actor
     public void submitter() {
         Spin.until(() -> parking);
         queue.offer("task", null);
-        wakeups.signal();
+        idle.signal();
     }
 
     @Arbiter

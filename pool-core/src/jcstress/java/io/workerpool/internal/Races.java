@@ -1,4 +1,4 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import org.openjdk.jcstress.JCStress;
 import org.openjdk.jcstress.Options;

@@ -1,11 +1,9 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import static java.util.stream.Collectors.joining;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.workerpool.internal.ordering.Brake;
-import io.workerpool.internal.ordering.TaskQueue;
 import java.util.stream.Stream;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
@@ -24,7 +22,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class OfferAgainstOffer {
 
-    private final TaskQueue queue = new TaskQueue(1, new Brake());
+    private final SegmentedQueue queue = new SegmentedQueue(1, new JobQueue.Gate());
 
     @Actor
     public void submitter() {

@@ -1,4 +1,4 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;

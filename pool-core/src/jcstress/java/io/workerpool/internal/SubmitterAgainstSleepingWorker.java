@@ -1,11 +1,8 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.workerpool.internal.ordering.Brake;
-import io.workerpool.internal.ordering.TaskQueue;
-import io.workerpool.internal.workers.Wakeups;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -21,19 +18,21 @@ import org.openjdk.jcstress.infra.results.Z_Result;
 public class SubmitterAgainstSleepingWorker {
 
     private final Sleep sleep = new Sleep();
-    private final TaskQueue queue = new TaskQueue(2, new Brake());
-    private final Wakeups wakeups = new Wakeups(1, 0, sleep.limit, new Brake(), queue::hasEntries, () -> true);
+    private final SegmentedQueue queue = new SegmentedQueue(2, new JobQueue.Gate());
+    private final IdleWorkers idle =
+            new IdleWorkers(1, 0, sleep.limit, new JobQueue.Gate(), queue::hasEntries, () -> true);
+    private final IdleWorkers.Sleeper sleeper = new IdleWorkers.Sleeper();
     private volatile boolean parking;
 
     public SubmitterAgainstSleepingWorker() {
-        wakeups.reserve();
+        idle.reserve();
     }
 
     @Actor
     public void worker() {
         long began = System.nanoTime();
         parking = true;
-        wakeups.park(0);
+        idle.park(sleeper, 0);
         sleep.sleeperIsDone(began);
     }
 
@@ -41,7 +40,7 @@ public class SubmitterAgainstSleepingWorker {
     public void submitter() {
         Spin.until(() -> parking);
         queue.offer("task", null);
-        wakeups.signal();
+        idle.signal();
         sleep.wakerIsDone();
     }
 

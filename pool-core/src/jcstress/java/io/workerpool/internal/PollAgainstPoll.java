@@ -1,10 +1,8 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.workerpool.internal.ordering.Brake;
-import io.workerpool.internal.ordering.TaskQueue;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -21,7 +19,7 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @State
 public class PollAgainstPoll {
 
-    private final TaskQueue queue = new TaskQueue(1, new Brake());
+    private final SegmentedQueue queue = new SegmentedQueue(1, new JobQueue.Gate());
 
     public PollAgainstPoll() {
         queue.offer("first", null);

@@ -1,4 +1,4 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
@@ -19,24 +19,30 @@ import org.openjdk.jcstress.infra.results.Z_Result;
 public class FreedRoomAgainstSleepingSubmitter {
 
     private final Sleep sleep = new Sleep();
-    private final Parts parts = new Parts();
+    private final Permits permits = new Permits();
+    private final BlockedSubmitters blocked = new BlockedSubmitters(permits);
     private volatile boolean submitterLeft;
+
+    public FreedRoomAgainstSleepingSubmitter() {
+        blocked.resize(1, 1);
+        permits.tryAcquire();
+    }
 
     @Actor
     public void submitter() {
         long began = System.nanoTime();
-        // Uses up any permit left from the last sample, which would hide a lost wake-up.
+        // Uses up any unpark left from the last sample, which would hide a lost wake-up.
         LockSupport.unpark(Thread.currentThread());
         LockSupport.park();
-        parts.admission.tryAdmit(sleep.limit);
+        blocked.await(() -> sleep.limit - (System.nanoTime() - began));
         sleep.sleeperIsDone(began);
         submitterLeft = true;
     }
 
     @Actor
     public void worker() {
-        Spin.until(() -> parts.line.size() > 0 || submitterLeft);
-        parts.outcomes.run((Runnable) () -> {}, 0);
+        Spin.until(() -> blocked.size() > 0 || submitterLeft);
+        permits.release(0, OutcomeCounters.Outcome.SUCCEEDED);
         sleep.wakerIsDone();
     }
 

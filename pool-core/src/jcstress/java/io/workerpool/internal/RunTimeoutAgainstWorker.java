@@ -1,15 +1,9 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
-import static java.lang.invoke.MethodType.methodType;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.workerpool.Priority;
 import io.workerpool.Retry;
-import io.workerpool.internal.outcome.Policy;
-import io.workerpool.internal.outcome.TaskFuture;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import org.openjdk.jcstress.annotations.Actor;
@@ -27,15 +21,11 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 @State
 public class RunTimeoutAgainstWorker {
 
-    /** The real timer could not be aimed at so short a moment, so an actor takes its last step. */
-    private static final MethodHandle EXPIRE_RUNNING = findExpireRunning();
-
-    /** A priority gives the task its terms, and sets no timer. */
-    private static final Policy POLICY = Policy.ofPool(0, 0, Retry.attempts(1)).withPriority(Priority.HIGH);
+    /** Every attempt is overdue at once. The real timer could not be aimed so well, so an actor takes its step. */
+    private static final TaskPolicy POLICY = TaskPolicy.ofPool(0, 1, Retry.attempts(1));
 
     private final Parts parts = new Parts();
-    private final TaskFuture<String> future = parts.enqueue(this::body, POLICY);
-    private final TimeoutException timeout = new TimeoutException("timeout");
+    private final JobFuture<String> future = parts.enqueue(this::body, POLICY);
     private volatile boolean running;
     private volatile boolean timerReady;
     private volatile boolean timerDone;
@@ -52,9 +42,7 @@ public class RunTimeoutAgainstWorker {
         Spin.until(() -> running);
         timerReady = true;
         try {
-            EXPIRE_RUNNING.invoke(future, 1, timeout, false);
-        } catch (Throwable failure) {
-            throw new IllegalStateException(failure);
+            future.job().expireRunning();
         } finally {
             timerDone = true;
         }
@@ -62,8 +50,10 @@ public class RunTimeoutAgainstWorker {
 
     @Arbiter
     public void observe(LLL_Result result) {
-        result.r1 = future.exceptionally(Throwable::getMessage).getNow("incomplete");
-        result.r2 = parts.endings();
+        result.r1 = future.isDone()
+                ? future.exceptionally(RunTimeoutAgainstWorker::describe).join()
+                : "incomplete";
+        result.r2 = parts.outcomes();
     }
 
     private String body() {
@@ -76,15 +66,7 @@ public class RunTimeoutAgainstWorker {
         return "result";
     }
 
-    private static MethodHandle findExpireRunning() {
-        try {
-            return MethodHandles.privateLookupIn(TaskFuture.class, MethodHandles.lookup())
-                    .findVirtual(
-                            TaskFuture.class,
-                            "expireRunning",
-                            methodType(void.class, int.class, Throwable.class, boolean.class));
-        } catch (ReflectiveOperationException renamed) {
-            throw new LinkageError("TaskFuture has no such step", renamed);
-        }
+    private static String describe(Throwable failure) {
+        return failure.getCause() instanceof TimeoutException ? "timeout" : failure.toString();
     }
 }

@@ -1,9 +1,8 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.workerpool.internal.outcome.TaskFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
@@ -23,7 +22,7 @@ public class CancelAgainstWorker {
 
     private final Parts parts = new Parts();
     private int runs;
-    private final TaskFuture<Integer> future = parts.enqueue(() -> ++runs);
+    private final JobFuture<Integer> future = parts.enqueue(() -> ++runs);
     private volatile boolean workerReady;
     private volatile boolean cancellerReady;
     private volatile boolean cancellerDone;
@@ -53,6 +52,6 @@ public class CancelAgainstWorker {
     @Arbiter
     public void observe(LLLL_Result result) {
         result.r2 = runs + " runs";
-        result.r3 = parts.endings();
+        result.r3 = parts.outcomes();
     }
 }

@@ -1,4 +1,4 @@
-package io.workerpool.races;
+package io.workerpool.internal;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
