@@ -24,7 +24,11 @@ enum Body {
     ADD_FOLLOW_UP(ticket -> ticket.addChild(RETURN)),
     JOIN_CHILD(ticket -> ticket.joinChild(LINGER)),
     JOIN_FAILING_CHILD(ticket -> ticket.joinChild(THROW)),
-    JOIN_GRANDCHILD(ticket -> ticket.joinChild(JOIN_CHILD));
+    JOIN_GRANDCHILD(ticket -> ticket.joinChild(JOIN_CHILD)),
+    JOIN_ALL_CHILDREN(ticket -> ticket.joinAll(LINGER, THROW)),
+    JOIN_ALL_GRANDCHILDREN(ticket -> ticket.joinAll(JOIN_ALL_CHILDREN, JOIN_CHILD)),
+    AWAIT_SUPPLIED_CHILD(Ticket::awaitSuppliedChild),
+    TAKE_COMPLETED_CHILD(Ticket::takeCompletedChild);
 
     @SuppressWarnings("ImmutableEnumChecker") // The lambdas above capture nothing.
     private final Consumer<Ticket> work;

@@ -35,7 +35,7 @@ record Options(Key key, Priority priority, Duration queueTimeout, Duration runTi
         if (equals(PLAIN)) {
             return pool;
         }
-        return (key == null ? pool : pool.withKey(key, key.limit))
+        return (key == null ? pool : pool.withKey(key.value(), key.limit))
                 .withPriority(priority)
                 .withQueueTimeout(queueTimeout)
                 .withRunTimeout(runTimeout)

@@ -3,16 +3,23 @@ package io.workerpool.property;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.workerpool.Submitter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 
 /** One task, and the record of all that happened to it. Its result is the ticket itself. */
@@ -225,6 +232,68 @@ final class Ticket implements Account, Callable<Ticket> {
         setRunning(true);
     }
 
+    void joinAll(Body... childBodies) {
+        setRunning(false);
+        List<Ticket> children = new ArrayList<>();
+        for (Body childBody : childBodies) {
+            Ticket child = open(ledger, childBody, options.forChild());
+            if (child.offer((pool, task) -> task.acceptedWith(pool.submit(task)))) {
+                children.add(child);
+            }
+        }
+        try {
+            CompletableFuture.allOf(children.stream()
+                            .map(child -> (CompletableFuture<?>) child.future)
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException failed) {
+            if (children.stream().anyMatch(child -> child.future.isCancelled())) {
+                // That child may still be running in this task's place.
+                return;
+            }
+            ledger.require(
+                    children.stream().anyMatch(child -> failed.getCause() == child.failure),
+                    "A join of all throws a child's own failure");
+        }
+        setRunning(true);
+    }
+
+    void awaitSuppliedChild() {
+        awaitExecutedChild((pool, child) -> CompletableFuture.supplyAsync(child::call, pool)::get);
+    }
+
+    void takeCompletedChild() {
+        awaitExecutedChild((pool, child) -> {
+            CompletionService<Ticket> service = new ExecutorCompletionService<>(pool);
+            Future<Ticket> submitted = service.submit(child);
+            return () -> service.take() == submitted ? submitted.get() : null;
+        });
+    }
+
+    /**
+     * {@code way} hands the child to {@code execute}, and returns the wait for it. That must be interruptible, since a
+     * stop hands such a child back and need not complete its future.
+     */
+    private void awaitExecutedChild(BiFunction<Executor, Ticket, Callable<Ticket>> way) {
+        setRunning(false);
+        Ticket child = open(ledger, Body.LINGER, options.forChild());
+        child.options = child.options.forRunnable();
+        AtomicReference<Callable<Ticket>> wait = new AtomicReference<>();
+        if (child.offer((pool, task) -> wait.compareAndSet(null, way.apply(pool, task)))) {
+            try {
+                ledger.require(wait.get().call() == child, "A wait gives the child's own result");
+            } catch (InterruptedException interrupt) {
+                // The child may still be running in this task's place.
+                Thread.currentThread().interrupt();
+                return;
+            } catch (Exception failed) {
+                ledger.require(ledger.mayCutOff(), "Only a stop fails a child that does not throw");
+                return;
+            }
+        }
+        setRunning(true);
+    }
+
     @Override
     public void settle(Expected expected) {
         boolean ran = runs.get() > 0;
@@ -325,7 +394,7 @@ final class Ticket implements Account, Callable<Ticket> {
             return;
         }
         Object outcome = ((CompletableFuture<?>) future)
-                .handle((value, thrown) -> thrown == null ? value : thrown)
+                .handle((value, thrown) -> thrown == null ? value : thrown.getCause())
                 .join();
         assertThat(ran).as("ran, with the outcome %s", outcome).isEqualTo(!Reports.isQueueTimeout(outcome));
         if (!ran) {
