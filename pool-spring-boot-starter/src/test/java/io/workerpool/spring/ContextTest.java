@@ -368,4 +368,66 @@ class ContextTest {
             assertThat(steps).containsExactly("before ann", "caught", "before ann", "caught");
         }
     }
+
+    @ParameterizedTest
+    @EnumSource
+    void aStageHasTheContextOfWhoeverAttachedItAndItsThreadGetsItsOwnBack(Way way) throws Exception {
+        try (var gate = new Gate()) {
+            CompletableFuture<String> call = way.submit(context, () -> {
+                gate.pass();
+                return "late";
+            });
+            become("bob");
+            CompletableFuture<String> stage = call.thenApply(unused -> seen());
+            become("ann");
+            SecurityContext own = SecurityContextHolder.getContext();
+            call.complete("early");
+            gate.open();
+
+            assertThat(stage.get()).isEqualTo("bob bob bob bob");
+            assertThat(seen()).isEqualTo("ann ann ann ann");
+            assertThat(SecurityContextHolder.getContext()).isSameAs(own);
+        }
+    }
+
+    @Test
+    void aStageOfAPlainFutureAndItsDecoratorNeverSeeTheCompletingUser() throws Exception {
+        try (var own = app().start()) {
+            List<String> decorated = new CopyOnWriteArrayList<>();
+            own.getBean(Pools.class).decorate("default", task -> {
+                decorated.add(seen());
+                return task;
+            });
+            CompletableFuture<String> plain = new CompletableFuture<>();
+            become("bob");
+            CompletableFuture<String> stage = plain.thenApplyAsync(unused -> seen(), Way.CONFIGURED_POOL.pool(own));
+            become("ann");
+            plain.complete("done");
+
+            assertThat(stage.get()).isEqualTo("ann null ann null");
+            assertThat(decorated).containsExactly("ann null ann null");
+        }
+    }
+
+    @Test
+    void supplyAsyncAndRunAsyncKeepTheWholeContext() throws Exception {
+        Pool pool = Way.CONFIGURED_POOL.pool(context);
+        List<String> ran = new CopyOnWriteArrayList<>();
+        become("ann");
+        CompletableFuture.runAsync(() -> ran.add(seen()), pool).get();
+
+        assertThat(ran).containsExactly("ann ann ann ann");
+        assertThat(CompletableFuture.supplyAsync(ContextTest::seen, pool).get()).isEqualTo("ann ann ann ann");
+    }
+
+    @Test
+    void aCallbackFindsTheFailureAsTheCause() throws Exception {
+        CompletableFuture<String> call = Way.ANNOTATION.submit(context, () -> {
+            throw new IOException("down");
+        });
+
+        assertThat(call.exceptionally(failure -> failure.getCause().getMessage())
+                        .get())
+                .isEqualTo("down");
+    }
 }

@@ -53,7 +53,7 @@ final class PoolDirectory implements Pools, SmartInitializingSingleton {
     @Override
     public void decorate(String name, TaskDecorator decorator) {
         requireNonNull(decorator, "decorator");
-        get(name).addInterceptor(task -> new DecoratedTask(task, decorator));
+        get(name).addInterceptor(new DecoratingInterceptor(decorator));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.workerpool.spring.context;
 import io.micrometer.context.ThreadLocalAccessor;
 import io.workerpool.Task;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -92,6 +93,62 @@ final class Accessors {
                 reset(index, index < reached && values[index] != null);
             }
         }
+    }
+
+    /** Captures the MDC, locale and trace, but nothing that says who the user or the tenant is. */
+    @Nullable
+    Object[] captureWithoutIdentity() {
+        @Nullable Object[] values = new Object[all.length];
+        for (int index = 0; index < ownCount; index++) {
+            if (!SecurityAccessor.class.isInstance(all[index])) {
+                values[index] = all[index].getValue();
+            }
+        }
+        return values;
+    }
+
+    /** Calls the function with exactly these values, and gives the thread its own back. */
+    <T extends @Nullable Object> T call(Supplier<T> function, @Nullable Object[] captured) {
+        Runnable[] undo = new Runnable[all.length];
+        int reached = 0;
+        try {
+            for (; reached < all.length; reached++) {
+                undo[reached] = replace(all[reached], captured[reached]);
+            }
+            return function.get();
+        } finally {
+            for (int index = reached - 1; index >= 0; index--) {
+                try {
+                    undo[index].run();
+                } catch (Throwable failure) {
+                    LOG.error("Accessor " + all[index].getClass().getName() + " could not restore its value", failure);
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked") // An accessor is only given values that it returned.
+    private static Runnable replace(ThreadLocalAccessor<Object> accessor, @Nullable Object value) {
+        if (accessor instanceof StageAccessor<?> special) {
+            return ((StageAccessor<Object>) special).replace(value);
+        }
+        Object previous = accessor.getValue();
+        if (previous != null && LiveObjects.includes(previous)) {
+            return () -> {};
+        }
+        if (value != null) {
+            accessor.setValue(value);
+        } else if (previous != null) {
+            accessor.setValue();
+        } else {
+            // There is no scope of ours to close, but the stage may set a value.
+            return () -> {
+                if (accessor.getValue() != null) {
+                    accessor.setValue();
+                }
+            };
+        }
+        return previous == null ? accessor::restore : () -> accessor.restore(previous);
     }
 
     /** The last task's callbacks ran on this thread after its values were reset, and may have set some. */

@@ -5,12 +5,16 @@ import io.micrometer.context.ThreadLocalAccessor;
 import io.workerpool.Pool;
 import io.workerpool.Task;
 import io.workerpool.TaskInterceptor;
+import io.workerpool.spi.PoolHooks;
+import io.workerpool.spi.StageContext;
 import io.workerpool.spring.config.PoolExtension;
 import io.workerpool.spring.contract.CallerContext;
 import io.workerpool.spring.settings.PoolSettings;
+import io.workerpool.spring.support.DependentStages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the submitter's context for each task. Micrometer's snapshots would cost two hash maps a task. */
@@ -39,7 +43,22 @@ final class ContextCarrier implements PoolExtension, CallerContext {
 
     @Override
     public void applyTo(Pool pool, PoolSettings settings) {
-        pool.addInterceptor(settings.propagateContext() ? this::withSubmittersContext : this::withNoContext);
+        if (!settings.propagateContext()) {
+            pool.addInterceptor(this::withNoContext);
+            return;
+        }
+        pool.addInterceptor(new TaskInterceptor() {
+            @Override
+            public Task intercept(Task task) {
+                return withSubmittersContext(task);
+            }
+
+            @Override
+            public Task intercept(Task task, Object submitted) {
+                return DependentStages.includes(submitted) ? withoutIdentity(task) : withSubmittersContext(task);
+            }
+        });
+        PoolHooks.of(pool).ifPresent(hooks -> hooks.setStageContexts(this::captureForStage));
     }
 
     @Override
@@ -67,6 +86,24 @@ final class ContextCarrier implements PoolExtension, CallerContext {
     private Task withSubmittersContext(Task task) {
         TaskInterceptor earlier = kept.get();
         return earlier == null ? bind(task) : earlier.intercept(task);
+    }
+
+    /** The submitter only completed the stage's source, and may be another user than the one who attached it. */
+    private Task withoutIdentity(Task task) {
+        Accessors current = accessors();
+        @Nullable Object[] values = current.captureWithoutIdentity();
+        return () -> current.run(task, values);
+    }
+
+    private StageContext captureForStage() {
+        Accessors current = accessors();
+        @Nullable Object[] values = current.capture();
+        return new StageContext() {
+            @Override
+            public <T extends @Nullable Object> T call(Supplier<T> function) {
+                return current.call(function, values);
+            }
+        };
     }
 
     /** Still resets the values, or one task's user could become the next one's. */

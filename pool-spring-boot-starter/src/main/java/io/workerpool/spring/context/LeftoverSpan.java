@@ -6,7 +6,7 @@ import io.micrometer.tracing.Tracer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries nothing, and takes away a span whose scope a task left open. Micrometer's accessor does not. */
-final class LeftoverSpan implements ThreadLocalAccessor<Span> {
+final class LeftoverSpan implements ThreadLocalAccessor<Span>, StageAccessor<Span> {
 
     private final Tracer tracer;
 
@@ -35,5 +35,11 @@ final class LeftoverSpan implements ThreadLocalAccessor<Span> {
             // Never closed, since that would bring the span back.
             tracer.withSpan(null);
         }
+    }
+
+    /** A span on a stage's thread is that thread's own, not a leftover. */
+    @Override
+    public Runnable replace(@Nullable Span span) {
+        return () -> {};
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries OpenTelemetry's context, which its Java agent does only for the executors that it knows. */
 @SuppressWarnings("MustBeClosedChecker") // A scope spans two of an accessor's methods.
-final class OpenTelemetryAccessor implements ThreadLocalAccessor<Context> {
+final class OpenTelemetryAccessor implements ThreadLocalAccessor<Context>, StageAccessor<Context> {
 
     private static final ThreadLocal<@Nullable Scope> OPEN_SCOPE = new ThreadLocal<>();
 
@@ -39,5 +39,11 @@ final class OpenTelemetryAccessor implements ThreadLocalAccessor<Context> {
             // Never closed, since that would bring the task's context back.
             Context.root().makeCurrent();
         }
+    }
+
+    @Override
+    public Runnable replace(@Nullable Context context) {
+        Scope scope = (context == null ? Context.root() : context).makeCurrent();
+        return scope::close;
     }
 }

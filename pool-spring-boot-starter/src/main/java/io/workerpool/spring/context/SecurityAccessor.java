@@ -12,7 +12,7 @@ import org.springframework.security.core.context.SecurityContextHolderStrategy;
  * Carries the authentication itself. Spring Security's accessor hands over the mutable context, so a task would run as
  * whoever the caller had become by the time that it started.
  */
-final class SecurityAccessor implements ThreadLocalAccessor<Authentication> {
+final class SecurityAccessor implements ThreadLocalAccessor<Authentication>, StageAccessor<Authentication> {
 
     private final Object key;
     private final Supplier<SecurityContextHolderStrategy> holder;
@@ -56,6 +56,22 @@ final class SecurityAccessor implements ThreadLocalAccessor<Authentication> {
         if (!isGlobal(strategy)) {
             strategy.clearContext();
         }
+    }
+
+    @Override
+    public Runnable replace(@Nullable Authentication authentication) {
+        SecurityContextHolderStrategy strategy = holder.get();
+        if (isGlobal(strategy)) {
+            return () -> {};
+        }
+        // The same object, since a request's filters and session may refer to it.
+        SecurityContext previous = strategy.getContext();
+        if (authentication == null) {
+            strategy.clearContext();
+        } else {
+            setValue(authentication);
+        }
+        return () -> strategy.setContext(previous);
     }
 
     /** All threads then share one context, which a worker must not clear. The class is not public. */
