@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** A call of a method that returns a future. */
 final class FutureCall extends Call<CompletionStage<Object>> implements Callable<@Nullable CompletionStage<Object>> {
 
-    private final @Nullable HeldCall held;
+    private final @Nullable Future<?> held;
 
     /** {@code held} is the future that the caller has, if the call waited for a commit. */
-    FutureCall(MethodInvocation call, Route route, @Nullable HeldCall held) {
+    FutureCall(MethodInvocation call, Route route, @Nullable Future<?> held) {
         super(call, route);
         this.held = held;
     }

@@ -1,8 +1,11 @@
 package io.workerpool.spring.advice;
 
 import io.workerpool.Submitter;
+import io.workerpool.spi.Deferred;
 import io.workerpool.spring.contract.CallTracer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,7 @@ record FutureHandover(Route route, CallTracer tracer) implements Handover {
         };
     }
 
-    private CompletableFuture<Object> submitTo(Submitter submitter, MethodInvocation call, @Nullable HeldCall held) {
+    private CompletableFuture<Object> submitTo(Submitter submitter, MethodInvocation call, @Nullable Future<?> held) {
         FutureCall task = new FutureCall(call, route, held);
         task.startWaiting(tracer);
         // The pool's own future, not a derived one: only its cancel reaches the task.
@@ -37,14 +40,31 @@ record FutureHandover(Route route, CallTracer tracer) implements Handover {
     }
 
     private CompletableFuture<Object> hold(Submitter submitter, MethodInvocation call, CommitGate gate) {
-        HeldCall held = new HeldCall();
-        gate.pass(() -> release(submitter, call, held), () -> held.cancel(false), held::completeExceptionally);
+        Thread caller = Thread.currentThread();
+        AtomicBoolean awaitsCommit = new AtomicBoolean(true);
+        Deferred<Object> deferred = Deferred.of(route.pool(), () -> {
+            if (awaitsCommit.get() && Thread.currentThread().equals(caller)) {
+                throw new IllegalStateException(
+                        "This call starts after the commit (afterCommit = true), so waiting for it"
+                                + " inside the transaction could never end. Wait outside the transaction.");
+            }
+        });
+        CompletableFuture<Object> held = deferred.future();
+        gate.pass(
+                () -> {
+                    awaitsCommit.set(false);
+                    if (!held.isDone()) {
+                        deferred.handOver(submitTo(submitter, call, held));
+                    }
+                },
+                () -> {
+                    awaitsCommit.set(false);
+                    held.cancel(false);
+                },
+                refusal -> {
+                    awaitsCommit.set(false);
+                    held.completeExceptionally(refusal);
+                });
         return held;
-    }
-
-    private void release(Submitter submitter, MethodInvocation call, HeldCall held) {
-        if (!held.isDone()) {
-            held.follow(submitTo(submitter, call, held));
-        }
     }
 }
