@@ -3,7 +3,7 @@ package io.workerpool.spring.config;
 import static java.util.Objects.requireNonNullElse;
 
 import io.workerpool.Pool;
-import io.workerpool.spring.settings.Setting;
+import io.workerpool.spi.PoolHooks;
 import io.workerpool.spring.support.Printable;
 import java.util.StringJoiner;
 import org.apache.commons.logging.Log;
@@ -48,7 +48,8 @@ public final class Steering {
         if (capacity < 1) {
             throw refusal(pool, "capacity must be at least 1, but was " + capacity);
         }
-        if (pool.settings().get(Setting.MIN_WORKERS.key()) instanceof Integer least && capacity < least) {
+        int least = PoolHooks.of(pool).map(PoolHooks::minWorkers).orElse(0);
+        if (capacity < least) {
             throw refusal(pool, "capacity must be at least the min-workers of " + least + ", but was " + capacity);
         }
         if (queueCapacity < 0) {

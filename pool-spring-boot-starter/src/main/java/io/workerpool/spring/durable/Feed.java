@@ -2,6 +2,7 @@ package io.workerpool.spring.durable;
 
 import io.workerpool.Pool;
 import io.workerpool.PoolStats;
+import io.workerpool.spi.PoolHooks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,7 +45,7 @@ final class Feed {
         this.pool = pool;
         this.payloads = payloads;
         this.whenSettled = whenSettled;
-        this.rateLimited = pool.settings().containsKey("rate-limit.starts");
+        this.rateLimited = PoolHooks.of(pool).map(PoolHooks::hasRateLimit).orElse(false);
     }
 
     void add(Line line) {

@@ -2,8 +2,8 @@ package io.workerpool.spring.settings;
 
 import io.workerpool.Pool;
 import io.workerpool.Retry;
+import io.workerpool.spi.PoolHooks;
 import io.workerpool.spring.support.PoolSetupException;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -56,18 +56,15 @@ public final class ConfiguredPools {
         if (settings != null) {
             return settings.retry().durable();
         }
-        Map<String, Object> own = pool.settings();
-        PoolSettings.Retries retries = own.get(Setting.RETRY_ATTEMPTS.key()) instanceof Integer attempts && attempts > 1
-                ? new PoolSettings.Retries(attempts, (Duration) own.get(Setting.RETRY_DELAY.key()), (Duration)
-                        own.get(Setting.RETRY_MAX_DELAY.key()))
-                : new PoolSettings.Retries(null, null, null);
-        return retries.durable();
+        return PoolHooks.of(pool)
+                .map(PoolHooks::retry)
+                .filter(own -> own.maxAttempts() > 1)
+                .orElseGet(() -> new PoolSettings.Retries(null, null, null).durable());
     }
 
     /** Returns whether the pool sets a queue or a run timeout. */
     public static boolean hasTimeout(Pool pool) {
-        Map<String, Object> settings = pool.settings();
-        return settings.containsKey(Setting.QUEUE_TIMEOUT.key()) || settings.containsKey(Setting.RUN_TIMEOUT.key());
+        return PoolHooks.of(pool).map(PoolHooks::hasTaskTimeout).orElse(false);
     }
 
     /** Returns whether the submitter's context goes with the pool's tasks. */
