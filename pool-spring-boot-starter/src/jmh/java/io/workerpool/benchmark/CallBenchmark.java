@@ -18,7 +18,10 @@ public class CallBenchmark {
     public enum Contender {
         POOLED,
         ASYNC_ARRAY,
-        ASYNC_LINKED
+        ASYNC_LINKED,
+        /** On a plain {@code ThreadPoolExecutor}, which spares the work of Spring's wrapper around one. */
+        PLAIN_ARRAY,
+        PLAIN_LINKED
     }
 
     @State(Scope.Benchmark)
@@ -37,6 +40,9 @@ public class CallBenchmark {
         @Param("1024")
         public int queue;
 
+        @Param("0")
+        public long steps;
+
         private Service service;
         private Executor executor;
 
@@ -47,7 +53,8 @@ public class CallBenchmark {
                             ? Applications.of(true, Service.Pooled.class)
                             : Applications.of(false, Service.Stock.class, StockAsync.class))
                     .properties(
-                            "array=" + (contender == Contender.ASYNC_ARRAY),
+                            "array=" + (contender == Contender.ASYNC_ARRAY || contender == Contender.PLAIN_ARRAY),
+                            "plain=" + (contender == Contender.PLAIN_ARRAY || contender == Contender.PLAIN_LINKED),
                             "pool.defaults.capacity=" + workers,
                             "pool.defaults.queue-capacity=" + queue,
                             "pool.defaults.propagate-context=" + full,
@@ -67,6 +74,11 @@ public class CallBenchmark {
     @Benchmark
     public void call(Application application) {
         application.service.call(1);
+    }
+
+    @Benchmark
+    public void work(Application application) {
+        application.service.work(application.steps);
     }
 
     @Benchmark

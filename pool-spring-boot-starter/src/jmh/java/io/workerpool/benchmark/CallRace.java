@@ -1,14 +1,18 @@
 package io.workerpool.benchmark;
 
-import static io.workerpool.benchmark.CallBenchmark.Contender.ASYNC_ARRAY;
-import static io.workerpool.benchmark.CallBenchmark.Contender.ASYNC_LINKED;
 import static io.workerpool.benchmark.CallBenchmark.Contender.POOLED;
+import static java.util.stream.Collectors.joining;
 
 import io.workerpool.benchmark.CallBenchmark.Contender;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.Blackhole;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
 import org.openjdk.jmh.results.AggregationPolicy;
@@ -29,38 +33,65 @@ public final class CallRace {
             "call:full:4:16:1024",
             "call:bare:1:16:1024",
             "call:bare:4:16:1024",
+            "work-1us:full:4:16:1024",
+            "work-10us:full:4:16:1024",
+            "work-100us:full:4:16:1024",
             "join:full:1:16:1024",
             "keyed:full:4:16:1024",
             "bean:full:4:16:1024",
             "call:full:3:200:50000");
 
+    private static final int CALIBRATION_STEPS = 20_000;
+
+    /** Work is a fixed number of steps: a method that watched the clock would count its time off the core as work. */
+    private static final double STEPS_PER_MICROSECOND = calibrate();
+
     private CallRace() {}
 
-    static void run(List<String> rows) throws RunnerException {
-        System.out.println(
-                "| row | `@PooledAsync` | `@Async`, array | `@Async`, linked | CPU ns, ours | CPU ns, best peer | ratio | target |");
-        System.out.println("|---|---|---|---|---|---|---|---|");
+    private static double calibrate() {
+        long fastest = Long.MAX_VALUE;
+        for (int round = 0; round < 5_000; round++) {
+            long start = System.nanoTime();
+            Blackhole.consumeCPU(CALIBRATION_STEPS);
+            fastest = Math.min(fastest, System.nanoTime() - start);
+        }
+        return CALIBRATION_STEPS * 1000.0 / fastest;
+    }
+
+    /** The arguments are rows, and the names of the peers to race; by default all of both. */
+    static void run(List<String> arguments) throws RunnerException {
+        List<String> rows =
+                arguments.stream().filter(argument -> argument.contains(":")).toList();
+        List<Contender> named = arguments.stream()
+                .filter(argument -> !argument.contains(":"))
+                .map(Contender::valueOf)
+                .toList();
+        List<Contender> peers = named.isEmpty() ? List.copyOf(EnumSet.complementOf(EnumSet.of(POOLED))) : named;
+        System.out.println("| row | `@PooledAsync` | each peer | CPU ns, ours | CPU ns, best peer | ratio | target |");
+        System.out.println("|---|---|---|---|---|---|---|");
         for (String row : rows.isEmpty() ? ROWS : rows) {
             Samples<Contender> speed = new Samples<>();
             Samples<Contender> cpu = new Samples<>();
             for (int fork = 0; fork < Samples.FORKS; fork++) {
-                for (Contender contender : Contender.values()) {
+                for (Contender contender :
+                        Stream.concat(Stream.of(POOLED), peers.stream()).toList()) {
                     RunResult result = fork(row.split(":", -1), contender);
                     speed.add(contender, result.getPrimaryResult().getScore());
                     cpu.add(contender, result.getSecondaryResults().get("cpu").getScore());
                 }
             }
-            Contender peer = speed.median(ASYNC_ARRAY) > speed.median(ASYNC_LINKED) ? ASYNC_ARRAY : ASYNC_LINKED;
+            Contender best = Collections.max(peers, Comparator.comparing(speed::median));
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %,.0f | %,.0f | %,.0f | %,.0f | %,.0f | %.2fx | >= %dx |%n",
+                    "| %s | %,.0f | %s | %,.0f | %,.0f | %.2fx | >= %dx |%n",
                     row,
                     speed.median(POOLED),
-                    speed.median(ASYNC_ARRAY),
-                    speed.median(ASYNC_LINKED),
+                    peers.stream()
+                            .map(peer -> String.format(Locale.ROOT, "%s %,.0f", peer, speed.median(peer)))
+                            .collect(joining("; ")),
                     cpu.median(POOLED),
-                    cpu.median(peer),
-                    speed.median(POOLED) / speed.median(peer),
+                    cpu.median(best),
+                    speed.median(POOLED) / speed.median(best),
                     target(row));
         }
     }
@@ -76,8 +107,16 @@ public final class CallRace {
     }
 
     private static RunResult fork(String[] row, Contender contender) throws RunnerException {
+        String[] way = row[0].split("-", -1);
         return new Runner(new OptionsBuilder()
-                        .include(CallBenchmark.class.getName() + "." + row[0])
+                        .include(CallBenchmark.class.getName() + "." + way[0])
+                        .param(
+                                "steps",
+                                Long.toString(
+                                        way.length == 1
+                                                ? 0
+                                                : Math.round(Integer.parseInt(way[1].replace("us", ""))
+                                                        * STEPS_PER_MICROSECOND)))
                         .param("contender", contender.name())
                         .param("full", Boolean.toString(row[1].equals("full")))
                         .threads(Integer.parseInt(row[2]))

@@ -2,12 +2,15 @@ package io.workerpool.benchmark;
 
 import io.workerpool.spring.PooledAsync;
 import java.util.concurrent.CompletableFuture;
+import org.openjdk.jmh.infra.Blackhole;
 import org.springframework.scheduling.annotation.Async;
 
 /** The methods that are called, once with each annotation. */
 public interface Service {
 
     void call(int key);
+
+    void work(long steps);
 
     void keyed(int key);
 
@@ -18,6 +21,12 @@ public interface Service {
         @Override
         @PooledAsync
         public void call(int key) {}
+
+        @Override
+        @PooledAsync
+        public void work(long steps) {
+            Blackhole.consumeCPU(steps);
+        }
 
         @Override
         @PooledAsync(key = "#key")
@@ -35,6 +44,12 @@ public interface Service {
         @Override
         @Async
         public void call(int key) {}
+
+        @Override
+        @Async
+        public void work(long steps) {
+            Blackhole.consumeCPU(steps);
+        }
 
         /** {@code @Async} has no keys, so this does less than the other. */
         @Override

@@ -4,9 +4,15 @@ import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
@@ -19,34 +25,51 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 @EnableAsync
 public class StockAsync {
 
+    private static final RejectedExecutionHandler WAIT_FOR_ROOM = (task, full) -> {
+        try {
+            full.getQueue().put(task);
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+            throw new RejectedExecutionException(interrupt);
+        }
+    };
+
     @Bean
-    ThreadPoolTaskExecutor taskExecutor(MeterRegistry registry, Environment environment) {
-        boolean onArray = environment.getRequiredProperty("array", Boolean.class);
+    Executor taskExecutor(MeterRegistry registry, Environment environment) {
+        int workers = environment.getRequiredProperty("pool.defaults.capacity", Integer.class);
+        int slots = environment.getRequiredProperty("pool.defaults.queue-capacity", Integer.class);
+        boolean full = environment.getRequiredProperty("pool.defaults.propagate-context", Boolean.class);
+        BlockingQueue<Runnable> queue = environment.getRequiredProperty("array", Boolean.class)
+                ? new ArrayBlockingQueue<>(slots)
+                : new LinkedBlockingQueue<>(slots);
+        if (full) {
+            ContextRegistry.getInstance().registerThreadLocalAccessor(new Slf4jThreadLocalAccessor());
+        }
+        if (environment.getProperty("plain", Boolean.class, false)) {
+            ExecutorService plain =
+                    new ThreadPoolExecutor(workers, workers, 60, TimeUnit.SECONDS, queue, WAIT_FOR_ROOM);
+            return full ? withContext(ExecutorServiceMetrics.monitor(registry, plain, "async")) : plain;
+        }
         ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor() {
             private static final long serialVersionUID = 1;
 
             @Override
             protected BlockingQueue<Runnable> createQueue(int capacity) {
-                return onArray ? new ArrayBlockingQueue<>(capacity) : super.createQueue(capacity);
+                return queue;
             }
         };
-        int workers = environment.getRequiredProperty("pool.defaults.capacity", Integer.class);
         executor.setCorePoolSize(workers);
         executor.setMaxPoolSize(workers);
-        executor.setQueueCapacity(environment.getRequiredProperty("pool.defaults.queue-capacity", Integer.class));
-        executor.setRejectedExecutionHandler((task, full) -> {
-            try {
-                full.getQueue().put(task);
-            } catch (InterruptedException interrupt) {
-                Thread.currentThread().interrupt();
-                throw new RejectedExecutionException(interrupt);
-            }
-        });
-        if (environment.getRequiredProperty("pool.defaults.propagate-context", Boolean.class)) {
-            ContextRegistry.getInstance().registerThreadLocalAccessor(new Slf4jThreadLocalAccessor());
+        executor.setRejectedExecutionHandler(WAIT_FOR_ROOM);
+        if (full) {
             executor.setTaskDecorator(timedWithContext(registry.timer("wait"), registry.timer("run")));
         }
         return executor;
+    }
+
+    private static Executor withContext(Executor executor) {
+        TaskDecorator context = new ContextPropagatingTaskDecorator();
+        return task -> executor.execute(context.decorate(task));
     }
 
     private static TaskDecorator timedWithContext(Timer wait, Timer run) {

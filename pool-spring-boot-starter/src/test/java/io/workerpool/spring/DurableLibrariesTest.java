@@ -89,7 +89,7 @@ class DurableLibrariesTest {
             }
         }
         ClassLoader before = Thread.currentThread().getContextClassLoader();
-        // Left open: the pools' keep-alive thread outlives the application by a round, and may still load a class.
+        // Left open: the pools' monitor thread outlives the application by a round, and may still load a class.
         ClassLoader loader = new URLClassLoader(kept.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
         try {
             Thread.currentThread().setContextClassLoader(loader);

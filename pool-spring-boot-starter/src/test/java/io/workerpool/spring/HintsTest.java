@@ -195,14 +195,14 @@ class HintsTest {
     }
 
     @Test
-    void theCoreHasAHintedFieldForEachHandleThatItLooksUp() throws Exception {
+    void theCoreHasAHintedFieldForEachFieldUpdater() throws Exception {
         long lookUps = 0;
         long hinted = 0;
         for (JavaClass type : new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests())
                 .importPackages("io.workerpool.internal")) {
             lookUps += type.getMethodCallsFromSelf().stream()
-                    .filter(call -> call.getTargetOwner().getSimpleName().equals("Handles"))
+                    .filter(call -> call.getName().equals("newUpdater"))
                     .count();
             // An anonymous class has no name that a hint could use.
             TypeHint hint = type.getFields().isEmpty() || type.isAnonymousClass()

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -93,7 +94,8 @@ final class Claim implements Task, NamedTask {
             return;
         }
         future = submitted;
-        submitted.whenComplete((nothing, failure) -> poolIsDone(failure));
+        submitted.whenComplete((nothing, failure) ->
+                poolIsDone(failure instanceof CompletionException && failure != thrown ? failure.getCause() : failure));
         hasCallback.complete(true);
         if (state.get() == State.WITHDRAWN) {
             submitted.cancel(false);
