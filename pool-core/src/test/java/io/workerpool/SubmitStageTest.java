@@ -56,6 +56,8 @@ class SubmitStageTest extends PoolFixture {
         elsewhere.completeExceptionally(failure);
 
         assertThat(failureOf(future)).isSameAs(failure);
+        assertThat(future.exceptionally(wrapped -> wrapped.getCause().toString()))
+                .isCompletedWithValue(failure.toString());
         assertThat(pool.stats().failed()).isZero();
     }
 

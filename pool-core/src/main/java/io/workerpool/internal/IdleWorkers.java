@@ -91,6 +91,11 @@ final class IdleWorkers {
         return alive;
     }
 
+    /** Tells whether a worker is parked, or could be started. */
+    boolean hasAvailable() {
+        return available > 0;
+    }
+
     /** Sees to it that a worker looks at the queue, if one is free to. Returns false if a thread failed to start. */
     boolean signal() {
         return available == 0 || searching.get() != 0 || wakeOne();

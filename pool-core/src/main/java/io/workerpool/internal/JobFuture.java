@@ -53,15 +53,6 @@ final class JobFuture<T extends @Nullable Object> extends PoolFuture<T> implemen
         }
     }
 
-    /** The usual constructor calls the failure's {@code toString}, which may be broken. */
-    private static CompletionException wrap(Throwable failure) {
-        try {
-            return new CompletionException(failure);
-        } catch (RuntimeException | StackOverflowError | AssertionError unprintable) {
-            return new CompletionException(failure.getClass().getName(), failure);
-        }
-    }
-
     /** As an {@code ExecutorService} must, {@code get} gives the very exception that the task threw. */
     @Override
     ExecutionException asThrownByGet(ExecutionException usual) {

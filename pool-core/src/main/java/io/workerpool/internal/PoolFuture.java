@@ -8,6 +8,7 @@ import java.lang.ref.WeakReference;
 import java.util.Collection;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -136,9 +137,20 @@ class PoolFuture<T extends @Nullable Object> extends CompletableFuture<T> {
                     if (failure == null) {
                         complete(result);
                     } else {
-                        completeExceptionally(failure);
+                        boolean asItIs =
+                                failure instanceof CompletionException || failure instanceof CancellationException;
+                        completeExceptionally(asItIs ? failure : wrap(failure));
                     }
                 }));
+    }
+
+    /** The usual constructor calls the failure's {@code toString}, which may be broken. */
+    static CompletionException wrap(Throwable failure) {
+        try {
+            return new CompletionException(failure);
+        } catch (RuntimeException | StackOverflowError | AssertionError unprintable) {
+            return new CompletionException(failure.getClass().getName(), failure);
+        }
     }
 
     /** Attaches a callback of the pool's own, which takes no context. */

@@ -165,7 +165,7 @@ final class PoolMonitor {
     }
 
     private void makeRound() {
-        if (engine.workers.idle.alive() < engine.sizes().capacity() && engine.queue.hasReadyEntry()) {
+        if (engine.workers.idle.hasAvailable() && engine.queue.hasReadyEntry()) {
             engine.signal();
         }
         runningTasks.lookForStuckTasks();

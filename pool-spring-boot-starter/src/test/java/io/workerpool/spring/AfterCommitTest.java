@@ -211,6 +211,19 @@ class AfterCommitTest {
     }
 
     @Test
+    void aStageOfAHeldCallHasTheContextOfTheThreadThatAttachedIt() {
+        CompletableFuture<String> seen = transaction.execute(status -> {
+            ContextTest.become("ann");
+            CompletableFuture<String> stage = call(() -> "sent").thenApply(sent -> MDC.get("order"));
+            ContextTest.become("bob");
+            return stage;
+        });
+
+        assertThat(seen.join()).isEqualTo("ann");
+        assertThat(MDC.get("order")).isEqualTo("bob");
+    }
+
+    @Test
     void aRefusalComesBeforeTheCommitAndRollsItBack() throws Exception {
         List<CompletableFuture<Object>> futures = new ArrayList<>();
         try (var gate = new Gate()) {

@@ -4,6 +4,7 @@ import io.workerpool.Submitter;
 import io.workerpool.spi.Deferred;
 import io.workerpool.spring.contract.CallTracer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.aopalliance.intercept.MethodInvocation;
@@ -35,7 +36,7 @@ record FutureHandover(Route route, CallTracer tracer) implements Handover {
         try {
             return submitTo(submitter, call, null);
         } catch (RuntimeException refusal) {
-            return CompletableFuture.failedFuture(refusal);
+            return CompletableFuture.failedFuture(new CompletionException(refusal));
         }
     }
 
@@ -63,7 +64,7 @@ record FutureHandover(Route route, CallTracer tracer) implements Handover {
                 },
                 refusal -> {
                     awaitsCommit.set(false);
-                    held.completeExceptionally(refusal);
+                    held.completeExceptionally(new CompletionException(refusal));
                 });
         return held;
     }
