@@ -16,8 +16,11 @@ public final class Plain {
         ModuleDescriptor core = Pool.class.getModule().getDescriptor();
         expect("io.workerpool", core.name());
         expect(
-                List.of("io.workerpool"),
-                core.exports().stream().map(ModuleDescriptor.Exports::source).toList());
+                List.of("io.workerpool", "io.workerpool.spi"),
+                core.exports().stream()
+                        .map(ModuleDescriptor.Exports::source)
+                        .sorted()
+                        .toList());
 
         checkPool(Threads.PLATFORM);
         if (Runtime.version().feature() >= 21) {

@@ -2,6 +2,7 @@ package io.workerpool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.workerpool.spi.PoolHooks;
 import io.workerpool.spi.Reservation;
@@ -80,6 +81,23 @@ class PoolHooksTest extends PoolFixture {
             assertThatThrownBy(() -> reservation.use(() -> pool.addTask(NOTHING)))
                     .isInstanceOf(PoolClosedException.class);
         }
+    }
+
+    /** A reservation is the way to meet a stopped queue again and again. */
+    @Test
+    void aTaskThatExpiresWhileItIsRefusedHasOnlyOneOfThoseOutcomes() {
+        Pool pool =
+                pool(1, 0, builder -> builder.queueTimeout(Duration.ofNanos(1)).onFailure(timeout -> {}));
+        int attempts = 50_000;
+        try (Reservation reservation = hooksOf(pool).reserve(WaitPolicy.NONE)) {
+            pool.shutdownNow();
+            for (int task = 0; task < attempts; task++) {
+                Throwable unused = catchThrowable(() -> reservation.use(() -> pool.addTask(NOTHING)));
+            }
+        }
+
+        eventually(() -> pool.stats().rejected() + pool.stats().timedOut() >= attempts && pool.isTerminated());
+        assertThat(pool.stats().rejected() + pool.stats().timedOut()).isEqualTo(attempts);
     }
 
     @Test

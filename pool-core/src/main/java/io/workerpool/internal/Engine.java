@@ -66,17 +66,16 @@ final class Engine implements WaitGraph.Node {
         if (!permits.tryAcquire() && !admission.acquire(request)) {
             return false;
         }
-        boolean queued;
+        boolean queued = false;
+        Throwable cause = null;
         try {
             monitor.watch();
             queued = entry instanceof Job job ? job.enqueue() : queue.offer(entry, null, priority);
         } catch (Throwable failure) {
-            reject(entry);
-            throw admission.refuse("could not take a task", failure);
+            cause = failure;
         }
-        if (!queued) {
-            reject(entry);
-            throw admission.refuseAsClosed();
+        if (!queued && reject(entry)) {
+            throw cause == null ? admission.refuseAsClosed() : admission.refuse("could not take a task", cause);
         }
         wakeWorkerFor(entry);
         return true;
@@ -121,27 +120,20 @@ final class Engine implements WaitGraph.Node {
             return;
         }
         // No thread would start. With another worker alive the task can wait; the monitor tries again.
-        if (workers.idle.alive() == 0 && (entry instanceof Job job ? job.reject() : takeBack(entry))) {
+        if (workers.idle.alive() == 0 && (entry instanceof Job || queue.remove(entry)) && reject(entry)) {
             throw admission.refuse("cannot start a worker", requireNonNull(workers.threads.lastFailure()));
         }
         lifecycle.tryTerminate();
     }
 
-    private boolean takeBack(Object bareTask) {
-        boolean taken = queue.remove(bareTask);
-        if (taken) {
-            reject(bareTask);
-        }
-        return taken;
-    }
-
-    private void reject(Object entry) {
+    /** Returns false if the entry has had an outcome by now, such as its queue timeout, and so counts as accepted. */
+    private boolean reject(Object entry) {
         if (entry instanceof Job job) {
-            job.reject();
-        } else {
-            permits.release(0, Outcome.NOT_ACCEPTED);
-            lifecycle.tryTerminate();
+            return job.reject();
         }
+        permits.release(0, Outcome.NOT_ACCEPTED);
+        lifecycle.tryTerminate();
+        return true;
     }
 
     /** Sees to it that a worker looks at the queue. Any thread may call it. */
