@@ -96,6 +96,15 @@ class FullHeapTest {
                 }
             }
             ballast = null;
+            // Newer JVMs go on throwing for a while, until they have seen a collection that frees enough.
+            while (ballast == null) {
+                try {
+                    System.gc();
+                    ballast = new Object[1 << 20];
+                } catch (OutOfMemoryError notYet) {
+                    Thread.onSpinWait();
+                }
+            }
         }
     }
 }
